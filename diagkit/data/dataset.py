@@ -43,6 +43,8 @@ class Dataset:
         A label for each row. Rows that share one are never split between train and cv.
     ordered : bool
         The rows run from past to future, so a model is only scored on rows after its own.
+    times : array, optional
+        For ordered rows, when each was recorded. Rows that share a time are never split.
     target : str, optional
         The target's name in pictures and reports. By default, the name that `y` carries.
     notes : sentences
@@ -59,6 +61,7 @@ class Dataset:
     task: Task
     groups: Array | None
     ordered: bool
+    times: Array | None
     target: str
     notes: tuple[str, ...]
 
@@ -70,6 +73,7 @@ class Dataset:
         task: str | None = None,
         groups: Any = None,
         ordered: bool = False,
+        times: Any = None,
         target: str | None = None,
         notes: Iterable[str] = (),
     ) -> None:
@@ -99,6 +103,7 @@ class Dataset:
         self.X, self.y = take(X, np.flatnonzero(known)), values
         self.groups = None if groups is None else _groups(one_column(groups, "groups", rows)[known])
         self.ordered = bool(ordered)
+        self.times = None if times is None else one_column(times, "times", rows)[known].to_numpy()
         self.target = target or (labels.name if isinstance(labels.name, str) else "y")
         self.notes = (*notes, *mended, *assumed)
         if self.task == "classification" and len(self.classes) > MAX_CLASSES:
@@ -144,7 +149,9 @@ class Dataset:
         if not len(rows):
             raise InputError("That part has no rows. Choose at least one.")
         groups = None if self.groups is None else self.groups[rows]
-        return self._like(take(self.X, rows), self.y[rows], groups)
+        part = self._like(take(self.X, rows), self.y[rows], groups)
+        part.times = None if self.times is None else self.times[rows]
+        return part
 
     def with_columns(self, X: Any) -> Dataset:
         """The same rows and target, described by the columns of `X`.
@@ -166,6 +173,7 @@ class Dataset:
         other = object.__new__(Dataset)
         other.X, other.y, other.groups, other.notes = X, y, groups, self.notes
         other.task, other.ordered, other.target = self.task, self.ordered, self.target
+        other.times = self.times
         return other
 
 
