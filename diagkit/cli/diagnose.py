@@ -20,8 +20,13 @@ def register(commands: Any) -> None:
     add("--target", metavar="COLUMN", required=True, help="what to predict: a name or a position")
     add("--task", choices=("regression", "classification"), help="default: judged by the target")
     add("--drop", metavar="COLUMN", nargs="+", action="extend", default=[], help="leave these out")
-    add("--groups", metavar="COLUMN", help="rows that share a value here are kept together")
-    add("--order", metavar="COLUMN", help="the time, so that only the future is predicted")
+    for role, meaning, without in (
+        ("groups", "rows that share a value here are kept together", "look for no repeating id"),
+        ("order", "the time, so that only the future is predicted", "look for no order in time"),
+    ):
+        either = parser.add_mutually_exclusive_group().add_argument
+        either(f"--{role}", metavar="COLUMN", help=f"{meaning} (default: found in the file)")
+        either(f"--no-{role}", dest=role, action="store_const", const=False, help=without)
     add("--encoding", help="the file's text encoding, if it is guessed wrongly")
     add("--sheet", help="which sheet of an Excel file")
     add("--model", choices=MODELS, default="line", help="line: linear or logistic regression")
@@ -48,9 +53,12 @@ def run(args: Namespace) -> None:
     data = read_table(args.file, args.target, **how)
     model = _model(args, data.task)
     found = diagnose(model, data, goal=args.goal, metric=args.metric, seed=args.seed)
-    print(json.dumps(found.to_dict(), indent=2) if args.json else found)
-    if args.html:
-        found.to_html(args.html)
+    # Neither a closed pipe nor a report that cannot be saved may cost the other output.
+    try:
+        if args.html:
+            found.to_html(args.html)
+    finally:
+        print(json.dumps(found.to_dict(), indent=2) if args.json else found)
 
 
 def _model(args: Namespace, task: str) -> Any:

@@ -32,6 +32,10 @@ class LoadedTable:
     file_notes: tuple[str, ...]
     remarks: dict[str, list[str]]
     """What was assumed about each column."""
+    sheets: tuple[str, ...] = ()
+    """A workbook's visible sheets that hold something."""
+    sheet: str | None = None
+    """The sheet that was read."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -89,6 +93,7 @@ def _load(
     text = open_text(source, name, encoding, sheet, notes)
     layout, separator = find_layout(text, name, notes), text.separator
     shown = decimal_mark(cell for row in layout.sample[:200] for cell in row)
+    book = text.sheets, text.sheet
     del text
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
     decimal = shown or ("," if separator == ";" else ".")
@@ -99,7 +104,7 @@ def _load(
     del layout
     if as_text:
         tidy = {key: np.array(c, object)[at] for key in cells for at, c in [distinct(cells[key])]}
-        return LoadedTable(pd.DataFrame(tidy, cells.index), tuple(notes), {})
+        return LoadedTable(pd.DataFrame(tidy, cells.index), tuple(notes), {}, *book)
     # In a comma-separated file a dot is a decimal point, unless its own column shows otherwise.
     usual = {key: "." if separator == "," and _dotted(cells[key]) else decimal for key in cells}
     frame, remarks = _values(cells, usual)
@@ -109,7 +114,7 @@ def _load(
     if shown == ".":
         obvious = "the '.' in numbers like 1.234 was read as a decimal mark"
         remarks = {key: [r for r in each if r != obvious] for key, each in remarks.items()}
-    return LoadedTable(frame, tuple(notes), remarks)
+    return LoadedTable(frame, tuple(notes), remarks, *book)
 
 
 def _dotted(column: pd.Series) -> bool:

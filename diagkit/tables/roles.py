@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from numbers import Integral
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -31,8 +31,8 @@ def read_table(
     *,
     task: str | None = None,
     drop: Column | Iterable[Column] = (),
-    groups: Column | None = None,
-    order: Column | None = None,
+    groups: Column | Literal[False] | None = None,
+    order: Column | Literal[False] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Dataset:
@@ -77,7 +77,9 @@ def read_table(
             "separated by commas, semicolons or tabs."
         )
     target = _find(target, names)
-    groups, order = (None if each is None else _find(each, names) for each in (groups, order))
+    groups, order = (
+        None if each is None or each is False else _find(each, names) for each in (groups, order)
+    )
     dropped = [_find(each, names) for each in ([drop] if isinstance(drop, str | int) else drop)]
     if target in (*dropped, groups, order):
         raise InputError(f"'{target}' is the target, so it cannot also be dropped, group or order.")
@@ -131,6 +133,7 @@ def read_table(
         task=task,
         groups=None if groups is None else frame[groups],
         ordered=order is not None,
+        times=None if order is None else frame[order],
         target=target,
     )
     if task is None and not data.notes:

@@ -36,6 +36,8 @@ class Text:
 
     data: bytes
     separator: str
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
 
 
 def refuse_large(rows: int, columns: int) -> None:
@@ -54,7 +56,7 @@ def open_text(
     """The file's table as text. Its kind is told from its content, not from its name."""
     data = _content(source, name)
     if data.startswith((OLE, ZIP)):
-        return Text(_written(_sheet(data, name, sheet, notes)), "\t")
+        return _sheet(data, name, sheet, notes)
     data = _decoded(data, name, encoding, notes)
     refuse_large(data.count(b"\n"), 1)
     separator = _separator(data)
@@ -155,7 +157,7 @@ def _cut(row: str, gaps: list[tuple[int, int]]) -> list[str]:
     return [row[a:b].strip() for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
 
 
-def _sheet(data: bytes, name: str, wanted: str | None, notes: list[str]) -> Iterable[list[Any]]:
+def _sheet(data: bytes, name: str, wanted: str | None, notes: list[str]) -> Text:
     try:
         if data.startswith(ZIP):
             _refuse_heavy_archive(zipfile.ZipFile(io.BytesIO(data)), name)
@@ -167,23 +169,22 @@ def _sheet(data: bytes, name: str, wanted: str | None, notes: list[str]) -> Iter
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         ]
-        sheets = [
-            book.get_sheet_by_name(each, load_merged_cells=False)
-            for each in ([wanted] if wanted else shown)
-        ]
+        sheets = {each: book.get_sheet_by_name(each) for each in filter(None, [*shown, wanted])}
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({error}). If it is a zip archive, unpack it; "
             "otherwise save the table as CSV."
         ) from None
-    sheets = [each for each in sheets if each.height]
-    if not sheets:
-        return []
-    largest = max(sheets, key=lambda each: each.height * each.width)
-    refuse_large(largest.total_height, largest.total_width)
-    if others := [each.name for each in sheets if each is not largest]:
-        notes.append(f"Read the largest sheet, '{largest.name}', and not {listed(others)}.")
-    return ([_typed(cell) for cell in row] for row in largest.iter_rows())
+    names = tuple(each for each in shown if sheets[each].height)
+    read = wanted or max(names, key=lambda n: sheets[n].height * sheets[n].width, default=None)
+    if read is None or not sheets[read].height:
+        return Text(b"", "\t")
+    if not wanted and len(names) > 1:
+        others = listed(each for each in names if each != read)
+        notes.append(f"Read the largest sheet, '{read}', and not {others}.")
+    refuse_large(sheets[read].total_height, sheets[read].total_width)
+    rows = ([_typed(cell) for cell in row] for row in sheets[read].iter_rows())
+    return Text(_written(rows), "\t", names, read)
 
 
 def _refuse_heavy_archive(archive: zipfile.ZipFile, name: str) -> None:

@@ -124,6 +124,7 @@ def test_the_largest_sheet_is_read_unless_another_is_chosen():
     table = load_table(out.getvalue())
     assert values(table, "v") == [1.234, 2.5, 4]
     assert "not 'About'" in table.notes[0]
+    assert (table.sheets, table.sheet) == (("About", "Data"), "Data")
     assert values(load_table(out.getvalue(), sheet="About"), "v") == [7, 8]
 
 
