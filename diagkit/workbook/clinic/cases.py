@@ -156,22 +156,28 @@ class Case:
         """Where a remedy leads, if it can change anything."""
         return min(self.options(remedy, setup), key=lambda x: self.errors(x)[1], default=None)
 
+    def plainly_cured(self, setup: Setup) -> bool:
+        """Whether the goal is met both in truth and by J_cv, which is all that a player sees."""
+        return self.errors(setup)[1] <= self.goal and self.true_error(setup) <= self.goal
+
     def cheapest(self, budget: int) -> tuple[str, ...] | None:
-        """The least costly remedies that bring the true error to the goal, by Dijkstra's search."""
+        """The least costly remedies that plainly cure, by Dijkstra's search.
+
+        Among those of one price, it is the ones that leave the lowest true error.
+        """
         queue: list[tuple[int, tuple[str, ...], Setup]] = [(0, (), self.start)]
-        seen = set()
-        while queue:
+        seen, cures = set(), {}
+        while queue and queue[0][0] <= budget:
             cost, plan, before = heappop(queue)
             setup = self.after(plan[-1], before) if plan else before
             if setup is None or setup in seen:
                 continue
-            if self.true_error(setup) <= self.goal:
-                return plan
             seen.add(setup)
+            if self.plainly_cured(setup):
+                cures[plan], budget = self.true_error(setup), cost
             for name, remedy in REMEDIES.items():
-                if cost + remedy.cost <= budget:
-                    heappush(queue, (cost + remedy.cost, (*plan, name), setup))
-        return None
+                heappush(queue, (cost + remedy.cost, (*plan, name), setup))
+        return min(cures, key=lambda plan: cures[plan], default=None)
 
     def _fit(self, setup: Setup) -> Any:
         if setup not in self._fits:

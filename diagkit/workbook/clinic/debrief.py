@@ -22,12 +22,17 @@ ALLOWANCE = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Debrief(Page):
-    """How a case went. `cheapest` lists the least costly remedies that reach the goal."""
+    """How a case went.
+
+    `applied` lists the remedies in the final model, and `undone` those bought and taken back.
+    `cheapest` lists the least costly ones that bring both J_cv and the true error to the goal.
+    """
 
     case: Case
     named: str
     final: Setup
     applied: tuple[str, ...]
+    undone: tuple[str, ...]
     spent: int
     budget: int
     test: float
@@ -76,7 +81,7 @@ class Debrief(Page):
             "used": self.case.story.names(used),
             "bends": max(map(len, self.case.source.terms)),
         }
-        return render("debrief.txt", it=self, case=self.case, price=price(self.cheapest), **truth)
+        return render("debrief.txt", it=self, case=self.case, price=price, **truth)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The true error at the start, after each remedy alone, and of the player's model."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from typing import Any
 
 import ipywidgets as w
@@ -20,6 +21,9 @@ from diagkit.workbook.clinic.game import LEVELS, Clinic
 from diagkit.workbook.clinic.pages import Page, as_html, render
 
 WIDTH = 480
+DOUBLE_CLICK = 0.5
+"""Seconds. A press that comes this soon after the same button's work is no new move."""
+STILL = "Run this cell to play. While the kernel runs, a game comes back as you left it."
 
 
 class Desk:
@@ -28,6 +32,7 @@ class Desk:
     def __init__(self, game: Clinic) -> None:
         self.game = game
         self.buttons: dict[str, Any] = {}
+        self._last_press: tuple[str, float] | None = None
         self.story, self.caption, self.image = w.HTML(), w.HTML(), w.Image(width=WIDTH)
         self.level = w.Dropdown(options=list(LEVELS), value=game.level, description="Next level")
         rows = {
@@ -40,6 +45,7 @@ class Desk:
             "4. Finish": [
                 self._button("open the test set", self._finish),
                 self._button("debrief", game.debrief),
+                self._button("start again", game.start_again),
                 self._button("next case", lambda: game.next_case(self.level.value)),
                 self.level,
             ],
@@ -54,12 +60,17 @@ class Desk:
         game.watchers.append(self.show)
         self.show(None)
 
+    @property
+    def played(self) -> bool:
+        """Whether any button has been pressed."""
+        return self._last_press is not None
+
     def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live game, with a still for wherever there is no kernel."""
         text = repr(self.game)
         data = {
             WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id},
-            "text/html": as_html(text),
+            "text/html": as_html(f"{STILL}\n\n{text}"),
             "image/png": b64encode(_picture(self.game)).decode(),
             "text/plain": text,
         }
@@ -71,13 +82,13 @@ class Desk:
         self.story.value = as_html(repr(game))
         self.caption.value = as_html(render("start.txt", game=game) if news is None else str(news))
         self.image.value = _picture(news if isinstance(news, Page) else game)
-        self.box._dom_classes = (
-            *self.box._dom_classes[:2],
-            *["dk-long"] * isinstance(news, Debrief),
-        )
+        if isinstance(news, Debrief):
+            self.box.add_class("dk-long")
+        else:
+            self.box.remove_class("dk-long")
         self.buttons["debrief"].layout.display = None if game.closed else "none"
         for fault in CAUSES:
-            self.buttons[fault].description = "✓ " * (fault == game.named) + fault
+            self.buttons[fault].description = f"✓ {fault}" if fault == game.named else fault
         if news is None:
             self.level.value = game.level
 
@@ -87,10 +98,15 @@ class Desk:
 
     def _button(self, name: str, move: Callable[[], Any], cost: int = 0) -> Any:
         def press(_: Any) -> None:
+            last, when = self._last_press or (None, 0.0)
+            if last == name and monotonic() - when < DOUBLE_CLICK:
+                return
             try:
                 move()
             except InputError as refusal:
                 self.show(refusal)
+            # Timed from the end of the work, for a second click waits in line until then.
+            self._last_press = name, monotonic()
 
         button = self.buttons[name] = w.Button(description=f"{name} ({cost})" if cost else name)
         button.on_click(press)

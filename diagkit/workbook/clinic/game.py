@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from secrets import randbelow
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +11,7 @@ from diagkit import plots
 from diagkit.data import count
 from diagkit.errors import InputError, unknown, whole
 from diagkit.folds import generator
+from diagkit.widgets.reruns import this_call, this_run
 from diagkit.workbook.clinic.cases import REMEDIES, Setup
 from diagkit.workbook.clinic.debrief import ALLOWANCE, Debrief
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE, Audit, Sweep
@@ -36,6 +37,9 @@ LEVELS = {
     2: Level(12, ("bias", "bias", "variance", "variance", "both", "both", "fine")),
     3: Level(10, ("bias", "variance", "both", "fine", "leak")),
 }
+
+_shown: dict[Hashable, Clinic] = {}
+"""The games that cells have put on the screen, by the call that made each."""
 
 
 class Said(str):
@@ -63,6 +67,8 @@ class Clinic:
         self._task = task
         self.scores: list[int] = []
         self.watchers: list[Callable[[Any], None]] = []
+        self._call: Hashable | None = None
+        self._run: str | None = None
         self._admit(randbelow(9000) + 1000 if seed is None else seed, level)
 
     @property
@@ -104,7 +110,7 @@ class Clinic:
     def name(self, fault: str) -> Said:
         """Give your diagnosis: "bias", "variance", "both", "fine" or "leak"."""
         fault = _among("fault", fault, CAUSES)
-        if self._applied or self.closed:
+        if self._applied or self._undone or self.closed:
             raise InputError(f"It is too late to change your diagnosis from {self.named!r}.")
         self.named = fault
         return self._tell(Said(f"Your diagnosis is {fault}. Now treat it, or open the test set."))
@@ -120,7 +126,6 @@ class Clinic:
         if not self._case.options(remedy, self._now):
             raise InputError(f"This model has no room for {remedy}. Try another; that was free.")
         self._pay(REMEDIES[remedy].cost, repr(remedy))
-        self._applied += (remedy,)
         before = self.errors
         self._steps.append((remedy, self._case.after(remedy, self._now) or self._now))
         return self._tell(Said(render("step.txt", game=self, remedy=remedy, before=before)))
@@ -129,7 +134,9 @@ class Clinic:
         """Go back to the model before the last remedy. The coins stay spent."""
         if len(self._steps) == 1:
             raise InputError("There is no remedy to undo.")
-        return self._tell(Said(f"Undid {self._steps.pop()[0]}. There is no refund."))
+        remedy, _ = self._steps.pop()
+        self._undone += (remedy,)
+        return self._tell(Said(f"Undid {remedy}. There is no refund."))
 
     def open_test(self) -> Look:
         """Score the model on the test rows. The first look closes the case; all are counted."""
@@ -137,9 +144,16 @@ class Clinic:
         case, now = self._case, self._now
         look = self.sealed.score(case.on_all_columns(now))
         if self._debrief is None:
-            spent, plan = self.budget - self.coins, case.cheapest(self.budget) or ()
             self._debrief = Debrief(
-                case, str(self.named), now, self._applied, spent, self.budget, look.error, plan
+                case=case,
+                named=str(self.named),
+                final=now,
+                applied=self._applied,
+                undone=self._undone,
+                spent=self.budget - self.coins,
+                budget=self.budget,
+                test=look.error,
+                cheapest=case.cheapest(self.budget) or (),
             )
             self.scores.append(self._debrief.score)
         return self._tell(look)
@@ -153,6 +167,12 @@ class Clinic:
     def next_case(self, level: int | None = None) -> Said:
         """Leave this case for the next, at the same level or another."""
         self._admit(self.seed + 1, self.level if level is None else level)
+        self._tell(None)
+        return self.describe()
+
+    def start_again(self) -> Said:
+        """Begin this case afresh, with a full purse."""
+        self._admit(self.seed, self.level)
         self._tell(None)
         return self.describe()
 
@@ -173,6 +193,8 @@ class Clinic:
         return render("case.txt", game=self, story=self._case.story, now=self._now)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if self._call is not None:
+            _shown[self._call] = self
         return self._desk.bundle()
 
     @cached_property
@@ -184,6 +206,10 @@ class Clinic:
     @property
     def _now(self) -> Setup:
         return self._steps[-1][1]
+
+    @property
+    def _applied(self) -> tuple[str, ...]:
+        return tuple(remedy for remedy, _ in self._steps[1:])
 
     def _admit(self, seed: int, level: int) -> None:
         if whole("level", level) not in LEVELS:
@@ -198,7 +224,7 @@ class Clinic:
         self.seed, self.level, self.coins, self.named = seed, level, self.budget, None
         self.sealed = SealedTest(case.test, case.truth, metric=case.metric)
         self._steps = [("start", case.start)]
-        self._applied: tuple[str, ...] = ()
+        self._undone: tuple[str, ...] = ()
         self._findings: dict[Any, Sweep | Audit] = {}
         self._debrief = None
 
@@ -217,6 +243,10 @@ class Clinic:
         self.coins -= cost
 
     def _tell(self, news: Any) -> Any:
+        if self._call is not None and this_run() == self._run:
+            # The cell makes moves of its own, and will make them again: it needs a new game.
+            _shown.pop(self._call, None)
+            self._call = None
         for watcher in self.watchers:
             watcher(news)
         return news
@@ -233,7 +263,8 @@ def clinic(seed: int | None = None, *, level: int = 1, task: str | None = None) 
     """A mystery case: find out what ails a model, and cure it within a budget.
 
     As the value of a notebook cell it is a game with buttons. The same game can be played with
-    `.describe`, `.order`, `.name`, `.apply`, `.undo`, `.open_test`, `.debrief` and `.next_case`.
+    `.describe`, `.order`, `.name`, `.apply`, `.undo`, `.open_test`, `.debrief`, `.start_again`
+    and `.next_case`. Once a button has been pressed, running the cell again brings that game back.
 
     Parameters
     ----------
@@ -254,4 +285,9 @@ def clinic(seed: int | None = None, *, level: int = 1, task: str | None = None) 
     >>> game.budget - game.coins
     1
     """
-    return Clinic(seed, level, task)
+    call = this_call("clinic", seed, level, task)
+    game = _shown.get(call)
+    if game is None or not game._desk.played:
+        game = Clinic(seed, level, task)
+    game._call, game._run = call, this_run()
+    return game

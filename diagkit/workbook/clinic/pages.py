@@ -8,6 +8,14 @@ from diagkit.data import count
 from diagkit.plots import number
 from diagkit.report import Result, picture
 
+
+def against(error: float, goal: float) -> str:
+    """How an error stands to the goal, even where rounding makes the two look alike."""
+    if error <= goal:
+        return "meets"
+    return "just misses" if number(error) == number(goal) else "misses"
+
+
 _templates = Environment(
     loader=PackageLoader(__package__),
     autoescape=select_autoescape(),
@@ -15,7 +23,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"number": number, "picture": picture, "counted": count}
+_templates.filters |= {"number": number, "picture": picture, "counted": count, "against": against}
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -137,3 +139,26 @@ def test_buttons_and_plain_calls_play_one_game():
     desk.level.value = 3
     desk.buttons["next case"].click()
     assert (game.level, game.coins, game.named) == (3, 10, None)
+
+
+@pytest.mark.parametrize("name", ["polynomial features", "undo", "open the test set", "next case"])
+def test_a_double_click_is_one_move(name):
+    def after(clicks):
+        game = dk.clinic(24)
+        game.name("bias")
+        game.apply("more features")
+        game.apply("larger λ")
+        for _ in range(clicks):
+            game._desk.buttons[name].click()
+        return repr(game), game._desk.caption.value, len(game.sealed.looks)
+
+    assert after(2) == after(1) != after(0)
+
+
+def test_a_second_press_after_a_pause_is_a_second_move():
+    game = dk.clinic(24)
+    game.name("bias")
+    for _ in range(2):
+        game._desk.buttons["polynomial features"].click()
+        time.sleep(0.6)
+    assert game.coins == 14 - 3 - 3
