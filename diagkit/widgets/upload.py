@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 from typing import Any, get_args
 
 import ipywidgets as w
 
-from diagkit.data import Dataset, Split, Task
-from diagkit.diagnosis import diagnose
+from diagkit.data import Dataset, Split, Task, count
+from diagkit.diagnosis import Diagnosis, diagnose
+from diagkit.diagnosis.examination import LEAST_ROWS
 from diagkit.errors import InputError
 from diagkit.folds import split
 from diagkit.models import Linear, Logistic, starting_line
@@ -20,14 +22,40 @@ from diagkit.plots.style import panels, png
 from diagkit.progress import progress
 from diagkit.tables import LoadedTable, load_table, read_table
 from diagkit.tables.sources import Source
+from diagkit.tables.wording import listed
 from diagkit.widgets.panel import TITLE, WIDGET
+from diagkit.widgets.reruns import this_call
 
 TEMPLATES = TITLE.environment
 MAX_UPLOAD = 10_000_000
 """Bytes. Jupyter drops a message of over 10 MiB, and tells neither the kernel nor the user."""
 SHARES = (0.8, 0.2)
+LEAST_FILE_ROWS = ceil(LEAST_ROWS / SHARES[0])
 EXAMPLE, EXAMPLE_TARGET = "auto.csv", "mpg"
-STILL = "Run this cell to get a form for your own file.\nUntil you use it, the table is auto.csv."
+STILL = (
+    "Run this cell to get the form for your own file.\n"
+    "While the kernel runs, it comes back as you left it."
+)
+JUDGE_OR_NONE = [("(judge by the table)", ""), ("(none)", False)]
+COLUMN_MENUS: dict[str, list[Any]] = {
+    "target": [("(pick a column)", "")],
+    "groups": JUDGE_OR_NONE,
+    "order": JUDGE_OR_NONE,
+}
+"""What each menu offers before the table's columns. The first is its default."""
+
+_forms: dict[Hashable, Upload] = {}
+"""The forms that cells have made, by the call that made each."""
+
+
+class Results(dict[str, Any]):
+    """What a notebook's cells have worked out from one table."""
+
+    def __missing__(self, name: str) -> Any:
+        raise InputError(
+            f"There is no {name!r} yet for the table that is now in the form. "
+            "Run the cells between the form and this one, in order."
+        )
 
 
 class Upload:
@@ -35,6 +63,8 @@ class Upload:
 
     A fifth of the rows is set aside as `test`, and a straight-line `model` is diagnosed on `train`.
     These three always match the form: after any change, they raise until the button is pressed.
+    A change also empties `results`, a dict in which cells can hand their work on to later cells.
+    Running the form's cell again brings it back as it was.
 
     Parameters
     ----------
@@ -49,9 +79,17 @@ class Upload:
     """
 
     def __init__(self, *, encoding: str | None = None, sheet: str | None = None) -> None:
-        self._reading: dict[str, Any] = {"encoding": encoding, "sheet": sheet}
+        call = this_call("Upload", encoding, sheet)
+        if call in _forms:
+            self.__dict__ = _forms[call].__dict__  # one form, under the old name and the new
+            return
+        self._encoding, self._first_sheet = encoding, sheet
         self._table: LoadedTable | None = None
         self._parts: Split | None = None
+        self._found: Diagnosis | None = None
+        self._results = Results()
+        self.sheet = w.Dropdown(description="Sheet")
+        self.sheet.observe(self._turned, "value")
         self.path = w.Text(description="or type its path", continuous_update=False)
         self.path.observe(self._typed, "value")
         tasks = [("(judge by the target)", ""), *((task, task) for task in get_args(Task))]
@@ -69,7 +107,7 @@ class Upload:
         *menus, drop = self.inputs.values()
         head = w.HTML(TEMPLATES.get_template("upload.html").render(limit=MAX_UPLOAD))
         choices = w.HBox([w.VBox(menus), drop])
-        self.box = w.VBox([self._source, head, choices, self.button, self.status])
+        self.box = w.VBox([self._source, head, self.sheet, choices, self.button, self.status])
         self.box.add_class("dk-upload")
 
         self._open((files("diagkit.samples") / "data" / EXAMPLE).read_bytes(), EXAMPLE)
@@ -77,6 +115,8 @@ class Upload:
         self._parts = self._split()
         for widget in self.inputs.values():
             widget.observe(lambda _: self._changed(), "value")
+        if call is not None:
+            _forms[call] = self
 
     @property
     def train(self) -> Dataset:
@@ -92,6 +132,17 @@ class Upload:
     def model(self) -> Linear | Logistic:
         """The model to start from: a straight line with a small λ."""
         return starting_line(self.train.task)
+
+    @property
+    def metric(self) -> str:
+        """The course's error for the task."""
+        return "squared" if self.train.task == "regression" else "log_loss"
+
+    @property
+    def results(self) -> Results:
+        """A place for work on this table. Unlike a variable, it never holds that of another."""
+        self._ready()
+        return self._results
 
     def _ready(self) -> Split:
         if self._parts is None:
@@ -117,48 +168,114 @@ class Upload:
         self._source.children = (self._picker(), self.path)
         change.owner.close()
         self.path.value = ""
-        self._open(file["content"], name, **self._reading)
+        self._open(file["content"], name, self._encoding, self._first_sheet)
 
     def _typed(self, change: Any) -> None:
         # "Copy as path" on Windows adds the quotes.
         if path := change.new.strip().strip('"'):
-            self._open(path, Path(path).name, **self._reading)
+            self._open(path, Path(path).name, self._encoding, self._first_sheet)
 
-    def _open(self, source: Source, name: str, **how: Any) -> None:
-        self.name, self._table, self._parts = name, None, None
-        self._offer([])
-        with self._working("Reading"):
-            self._table = load_table(source, name, **how)
-            self._offer(list(self._table.frame.columns))
-            self._changed()
+    def _turned(self, change: Any) -> None:
+        self._reading["sheet"] = change.new
+        self._start_over()
 
-    def _offer(self, columns: list[str]) -> None:
-        for name in ("target", "groups", "order"):
-            blank = "(pick a column)" if name == "target" else "(none)"
-            self.inputs[name].options = [(blank, ""), *zip(columns, columns, strict=True)]
-            self.inputs[name].value = ""
-        self.inputs["drop"].value, self.inputs["drop"].options = (), columns
+    def _open(
+        self, file: Source, name: str, encoding: str | None = None, sheet: str | None = None
+    ) -> None:
+        self._file, self.name = file, name
+        self._reading: dict[str, Any] = {"encoding": encoding, "sheet": sheet}
+        self._offer_sheets((), None)
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._table = None
+        self._forget()
+        self._offer_columns([])
         self.inputs["task"].value = ""
+        with self._working("Reading"):
+            self._read()
+
+    def _read(self) -> None:
+        """Read the file as it now is, and keep each choice whose column is still there."""
+        old, new = self._table, load_table(self._file, self.name, **self._reading)
+        self._offer_sheets(new.sheets, new.sheet)
+        if old and old.frame.equals(new.frame) and old.notes == new.notes:
+            return
+        self._table, before = new, self._chosen_columns()
+        self._offer_columns(list(new.frame.columns))
+        self._changed()
+        # To go on without a renamed column's role could let it leak.
+        lost = before - self._chosen_columns()
+        if old and lost and set(new.frame.columns) - set(old.frame.columns):
+            raise InputError(
+                f"{self.name} no longer has {listed(sorted(lost))}. "
+                "Check the menus, and press Diagnose again."
+            )
+
+    def _offer_sheets(self, sheets: tuple[str, ...], read: str | None) -> None:
+        if read is not None and read not in sheets:  # a hidden sheet, asked for by name
+            sheets = (*sheets, read)
+        self.sheet.unobserve(self._turned, "value")
+        self.sheet.options, self.sheet.value = sheets, read
+        self.sheet.observe(self._turned, "value")
+        self.sheet.layout.display = None if len(sheets) > 1 else "none"
+
+    def _offer_columns(self, columns: list[str]) -> None:
+        for name, first in COLUMN_MENUS.items():
+            menu = self.inputs[name]
+            kept = menu.value if menu.value in columns or (columns and menu.value is False) else ""
+            menu.options, menu.value = [*first, *zip(columns, columns, strict=True)], kept
+        drop = self.inputs["drop"]
+        still_there = tuple(name for name in drop.value if name in columns)
+        drop.value, drop.options, drop.value = (), columns, still_there
+
+    def _chosen_columns(self) -> set[str]:
+        chosen = [*(self.inputs[name].value for name in COLUMN_MENUS), *self.inputs["drop"].value]
+        return {name for name in chosen if name}
+
+    def _forget(self) -> None:
+        self._parts, self._found, self._results = None, None, Results()
 
     def _changed(self) -> None:
-        self._parts = None
+        self._forget()
         if self._table:
             self._say(table=self._table)
 
     def _split(self) -> Split:
-        chosen = {name: widget.value for name, widget in self.inputs.items() if widget.value}
+        chosen = {name: menu.value for name, menu in self.inputs.items() if menu.value != ""}
         if self._table is None:
             raise InputError("There is no table. Choose a file, or type its path.")
+        self._need_rows(len(self._table.frame), "")
         if "target" not in chosen:
             raise InputError("There is no target. Pick the column to predict.")
-        return split(read_table(self._table, **chosen), SHARES)
+        data = read_table(self._table, **chosen)
+        self._need_rows(len(data), f" with a value of {data.target!r}")
+        parts = split(data, SHARES)
+        if len(parts.train) < LEAST_ROWS:
+            raise InputError(
+                f"{self.name} has too few rows. Those that belong together go to the test set "
+                f"together, which leaves {len(parts.train)} of its {len(data)} to learn from, "
+                f"and that takes {LEAST_ROWS} or more. Add rows."
+            )
+        return parts
+
+    def _need_rows(self, rows: int, kind: str) -> None:
+        if rows < LEAST_FILE_ROWS:
+            raise InputError(
+                f"{self.name} has too few rows: {count(rows, 'row')}{kind}. The form needs "
+                f"{LEAST_FILE_ROWS} or more, since it sets a fifth aside for the test. Add rows."
+            )
 
     def _diagnose(self) -> None:
-        self._parts = None
         with self._working("Diagnosing"):
-            parts = self._split()
-            self._say(found=diagnose(starting_line(parts.train.task), parts.train), parts=parts)
-            self._parts = parts
+            if isinstance(self._file, str):  # a path, whose file may have been mended since
+                self._read()
+            if self._found is None:
+                self._say(busy="Diagnosing")
+                parts = self._split()
+                self._found = diagnose(starting_line(parts.train.task), parts.train)
+                self._parts = parts
+            self._say(found=self._found, parts=self._parts)
 
     @contextmanager
     def _working(self, doing: str) -> Iterator[None]:
@@ -169,14 +286,17 @@ class Upload:
             with progress(doing, 1, shown=False):
                 yield
         except InputError as error:
+            self._forget()
             self._say(error=error)
         except (Exception, KeyboardInterrupt) as error:
+            self._forget()
             self._say(error=f"{doing} stopped. {type(error).__name__}: {error}")
         finally:
             self.button.disabled = False
 
     def _say(self, **what: Any) -> None:
-        self.status.value = TEMPLATES.get_template("status.html").render(name=self.name, **what)
+        page = TEMPLATES.get_template("status.html")
+        self.status.value = page.render(name=self.name, count=count, **what)
 
     def __repr__(self) -> str:
         return f"<Upload of {self.name!r}>"

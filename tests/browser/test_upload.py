@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -72,3 +73,33 @@ def test_bad_and_oversized_files_are_explained_and_the_form_lives_on(lab, page, 
     large.write_bytes(b"size,rent\n" + b"50.12345,400.123456\n" * (MAX_UPLOAD // 20 - 1))
     choose(page, large)
     expect(form).to_contain_text(f"large.csv has {MAX_UPLOAD // 20 - 1:,} rows")
+
+
+def test_a_sheet_is_chosen_and_the_form_outlives_a_reload(lab, page, tmp_path):
+    rng = np.random.default_rng(0)
+    with pd.ExcelWriter(tmp_path / "shops.xlsx") as book:
+        for name, rows in [("north", 60), ("south", 90)]:
+            sales = {"date": pd.date_range("2024-01-01", periods=rows), "sales": rng.random(rows)}
+            pd.DataFrame(sales).to_excel(book, sheet_name=name, index=False)
+    lab.run(page, "10")
+    form = page.locator(".dk-upload")
+    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(3)")
+    choose(page, tmp_path / "shops.xlsx")
+    expect(form).to_contain_text("shops.xlsx has 90 rows")
+    form.get_by_label("Sheet").select_option(label="north")
+    expect(form).to_contain_text("shops.xlsx has 60 rows")
+    form.get_by_label("Predict").select_option(label="sales")
+    form.get_by_role("button", name="Diagnose").dblclick()
+    expect(form).to_contain_text("Verdict")
+
+    lab.command(page, "docmanager:save")
+    path = lab.open(page, "10")
+    lab.command(page, "notebook:run-all-cells")
+    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(3)")
+    expect(form).to_contain_text("shops.xlsx: 12 rows are set aside")
+    expect(form.get_by_label("Sheet")).to_have_value("north")
+    expect(form.get_by_label("Predict")).to_have_value("sales")
+    lab.command(page, "docmanager:save")
+    assert "on 12 rows of shops.xlsx" in path.read_text("utf-8")
+    choose(page, tmp_path / "shops.xlsx")
+    expect(form).to_contain_text("shops.xlsx has 90 rows")

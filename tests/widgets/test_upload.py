@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 from html import unescape
+from io import BytesIO
 
 import ipywidgets
 import numpy as np
@@ -145,3 +146,70 @@ def test_a_saved_notebook_keeps_a_still_and_no_dead_widget(form):
     assert len(data) == 3
     keep_stills({"cells": [{"outputs": [{"data": data}]}]})
     assert set(data) == {"image/png", "text/plain"}
+
+
+def test_a_path_is_read_afresh_at_each_press_and_keeps_its_choices(form, tmp_path):
+    path = tmp_path / "flats.csv"
+    form.path.value = str(path)
+    path.write_bytes(flats(floor=np.arange(60) % 5))
+    assert "Pick the column" in press(form)
+    press(form, target="rent", drop=("floor",), order=False)
+    form.results["mine"] = 1
+    path.write_bytes(flats(100, floor=np.arange(100) % 5, lift=np.arange(100) % 2))
+    assert "20 rows are set aside" in press(form)
+    assert form.train.names == ["size", "lift"] and form.inputs["order"].value is False
+    assert not form.results
+    path.unlink()
+    assert "Check the path" in press(form)
+    with pytest.raises(dk.InputError, match="press Diagnose"):
+        _ = form.train
+
+
+def test_a_column_that_was_left_out_does_not_slip_back_under_a_new_name(form, tmp_path):
+    path = tmp_path / "flats.csv"
+    path.write_bytes(flats(deposit=np.arange(60) % 5))
+    form.path.value = str(path)
+    press(form, target="rent", drop=("deposit",))
+    path.write_bytes(flats(bond=np.arange(60) % 5))
+    assert "no longer has 'deposit'" in press(form)
+    assert "Verdict" in press(form, drop=("bond",))
+
+
+def test_a_second_press_with_nothing_changed_repeats_no_work(form, tmp_path, monkeypatch):
+    (tmp_path / "flats.csv").write_bytes(flats())
+    form.path.value = str(tmp_path / "flats.csv")
+    said = press(form, target="rent")
+    form.results["mine"] = 1
+    monkeypatch.delattr(upload, "diagnose")
+    assert press(form) == said and form.results["mine"] == 1
+
+
+def test_a_workbooks_sheets_are_a_menu(form, tmp_path):
+    path = tmp_path / "flats.xlsx"
+    with pd.ExcelWriter(path) as book:
+        for name, rows in [("north", 30), ("south", 60)]:
+            pd.read_csv(BytesIO(flats(rows))).to_excel(book, sheet_name=name, index=False)
+    assert form.sheet.layout.display == "none"
+    send(form, path.read_bytes(), path.name)
+    assert (form.sheet.options, form.sheet.value) == (("north", "south"), "south")
+    assert form.sheet.layout.display is None and "12 rows are set" in press(form, target="rent")
+    form.sheet.value = "north"
+    with pytest.raises(dk.InputError, match="press Diagnose"):
+        _ = form.train
+    assert "6 rows are set aside" in press(form, target="rent")
+    send(form, flats())
+    assert form.sheet.layout.display == "none" and "has 60 rows" in form.status.value
+
+
+@pytest.mark.parametrize("rows", [1, 2, 7, 9])
+def test_a_short_file_is_told_its_own_count_and_the_count_needed(form, rows):
+    send(form, flats(rows))
+    said = press(form, target="rent")
+    assert f"too few rows: {rows} row" in said and "needs 10 or more" in said
+
+
+def test_ten_rows_are_enough_if_each_has_a_target(form):
+    send(form, flats(10))
+    assert "Verdict" in press(form, target="rent")
+    send(form, flats(9) + b"50.5,\n60.5,\n")
+    assert "9 rows with a value of 'rent'" in press(form, target="rent")
