@@ -21,7 +21,7 @@ def write_export(folder: Path, files: Mapping[str, str | bytes]) -> None:
     A record in the folder holds a digest of each file written. If any file in the way is not as
     an export left it, nothing is written.
     """
-    contents = {name: x.encode() if isinstance(x, str) else x for name, x in files.items()}
+    contents = {name: x.encode("utf-8") if isinstance(x, str) else x for name, x in files.items()}
     digests = {name: _digest(content) for name, content in contents.items()}
     record = folder / RECORD
     try:
@@ -31,10 +31,11 @@ def write_export(folder: Path, files: Mapping[str, str | bytes]) -> None:
     try:
         for name in contents:
             path = folder / name
-            if path.exists() and _digest(path.read_bytes()) not in (ours.get(name), digests[name]):
+            known = ours.get(name), digests[name]
+            if path.exists() and not (path.is_file() and _digest(path.read_bytes()) in known):
                 raise InputError(
                     f"{path} was made or changed by someone else, so nothing was written. "
-                    "Move it, or choose an empty folder."
+                    "Move it, or choose another place."
                 )
         for parent in {folder, *((folder / name).parent for name in contents)}:
             parent.mkdir(parents=True, exist_ok=True)
