@@ -3,11 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
-from numbers import Real
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from diagkit.errors import InputError, unknown
+from diagkit.workbook.homework.cells import Source, read_source
 
 VERDICTS = ("bias", "variance", "both", "fine")
 QUESTIONS = (
@@ -17,15 +19,12 @@ QUESTIONS = (
 )
 SYNONYMS = {"underfitting": "bias", "overfitting": "variance", "bias and variance": "both"}
 
-_STAMP = re.compile(rb"diagkit sheet ([0-9a-f]{12})")
-_GIVEN = re.compile(
-    rf"(?<![\w.])({'|'.join(QUESTIONS)})[ \t]*=(?!=)[ \t]*(.*?)(?=,\s*\w+\s*=|[,) ]*$)"
-)
-"""A question's name, and what follows its = up to the next name or the end of the line."""
+_STAMP = re.compile(rb"diagkit sheet ([0-9a-f]{12})(, format)?")
+_RECORDED = re.compile(rf"^({'|'.join(QUESTIONS)}) (?:= (\S+)|is not answered yet\.)\r?$", re.M)
+"""What `answer` prints for a question."""
+_BLANK = ("...", "…")
 _NUMBER = re.compile(r"\+?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_LONGEST = 500
-"""Characters of a line that are searched. No typed answer is longer, and a line of data is."""
 
 Value = float | str
 
@@ -47,8 +46,7 @@ def answer(**answers: Any) -> None:
         if given is ...:
             lines.append(f"{name} is not answered yet.")
             continue
-        given = given.item() if getattr(given, "size", None) == 1 else given
-        value = _value(name, f"{float(given):.6g}" if isinstance(given, Real) else str(given))
+        value = _value(name, _spelt(given))
         if value is None:
             words = f"one of {', '.join(map(repr, VERDICTS))}"
             wanted = words if name.startswith("verdict") else "one number, 0 or more"
@@ -57,55 +55,115 @@ def answer(**answers: Any) -> None:
     print(*lines, sep="\n")
 
 
+def _spelt(given: Any) -> str:
+    """An answer as text. A number may come as an `Estimate`, or alone in an array or a table."""
+    if getattr(given, "size", None) == 1:
+        given = np.asarray(given).item()
+    if not isinstance(given, str):
+        with suppress(TypeError, ValueError, OverflowError):
+            return f"{float(given):.6g}"
+    return str(given)
+
+
 class Submission(NamedTuple):
-    """The `answers` in a notebook, and the questions that it answers in `conflicting` ways."""
+    """The `answers` in a notebook, and the questions that need a word said about them."""
 
     answers: dict[str, Value]
     unreadable: list[str]
     conflicting: list[str]
+    """Those that several cells answer differently."""
+    edited: list[str]
+    """Those whose typed value differs from the output beneath it."""
+    undeclared: list[str]
+    """Those found only in a variable of that name, and not in a call of `answer`."""
+
+
+class _Cell(NamedTuple):
+    """A code cell. `run` is the number that Jupyter shows beside it."""
+
+    source: Source
+    recorded: dict[str, Value | None]
+    run: int | None
+
+
+class _Reply(NamedTuple):
+    """One cell's answer to one question. `run` is None unless running the cell gave `value`."""
+
+    value: Value
+    run: int | None
+    edited: bool
 
 
 def stamps(content: bytes) -> list[str]:
-    """The sheets that a file names, even a damaged one, the most often named first."""
-    return [stamp.decode() for stamp, _ in Counter(_STAMP.findall(content)).most_common()]
+    """The sheets that a file names, even a damaged one: its title's, then the most often named."""
+    found = _STAMP.findall(content)
+    titles = {stamp for stamp, title in found if title}
+    common = [stamp for stamp, _ in Counter(stamp for stamp, _ in found).most_common()]
+    return [stamp.decode("ascii") for stamp in sorted(common, key=lambda x: x not in titles)]
 
 
 def read_answers(content: bytes) -> Submission | None:
-    """What a saved notebook answers, or None if it is no notebook. Nothing in it is run.
-
-    A cell that calls `answer` overrules any other, and a later cell an earlier one.
-    """
+    """What a saved notebook answers, or None if it is no notebook. Nothing in it is run."""
     try:
-        cells = [_texts(cell) for cell in json.loads(content)["cells"]]
+        saved = json.loads(content)["cells"]
+        cells = [_cell(each) for each in saved if each.get("cell_type", "code") == "code"]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
-    answers: dict[str, Value] = {}
-    declared: dict[str, set[Value]] = {}
-    tried = set()
-    for source, output in sorted(cells, key=lambda cell: "answer(" in cell[0]):
-        printed = dict(_given(output))
-        for name, text in _given(source):
-            if text in ("...", "…", ""):
-                continue
-            tried.add(name)
-            # What is typed may be newer than what was printed. Code has a value only once run.
-            values = [_value(name, each) for each in (text, printed.get(name, ""))]
-            if (value := next((each for each in values if each is not None), None)) is not None:
-                answers[name] = value
-                declared.setdefault(name, set()).update([value] * ("answer(" in source))
-    conflicting = [name for name, values in declared.items() if len(values) > 1]
-    return Submission(answers, sorted(tried - answers.keys()), conflicting)
+    counts = [cell.run for cell in cells if cell.run is not None]
+    restarted = len(set(counts)) < len(counts)
+    assigned = {name: x for cell in cells for name, x in cell.source.assigned.items()}
+    work = Submission({}, [], [], [], [])
+    for name in QUESTIONS:
+        if replies := [reply for cell in cells if (reply := _reply(name, cell))]:
+            last = replies[-1]
+            if not restarted and all(each.run for each in replies):
+                last = max(replies, key=lambda each: each.run or 0)
+            work.answers[name] = last.value
+            if len({each.value for each in replies}) > 1:
+                work.conflicting.append(name)
+            if last.edited:
+                work.edited.append(name)
+        elif name in assigned and (value := _value(name, assigned[name].text)) is not None:
+            work.answers[name] = value
+            work.undeclared.append(name)
+        elif any(x.text not in _BLANK for cell in cells if (x := cell.source.given.get(name))):
+            work.unreadable.append(name)
+    return work
 
 
-def _texts(cell: dict[str, Any]) -> tuple[str, str]:
-    """A cell's source and what it printed. A notebook may store text whole or in lines."""
-    printed = ("".join(each.get("text", "")) for each in cell.get("outputs") or [])
-    return "".join(cell.get("source", "")), "".join(printed)
+def _cell(saved: dict[str, Any]) -> _Cell:
+    """A notebook may store text whole or in lines, and one output in several pieces."""
+    outputs = (each for each in saved.get("outputs") or [] if each.get("name") != "stderr")
+    printed = "".join("".join(each.get("text", "")) for each in outputs)
+    lines = _RECORDED.findall(printed)
+    code, count = "".join(saved.get("source", "")), saved.get("execution_count")
+    matters = lines or any(name in code for name in QUESTIONS)
+    source = read_source(code) if matters else Source()
+    recorded = {}
+    for name in QUESTIONS:
+        texts = [text for question, text in lines if question == name]
+        # The student's own prints may look like records. Those after the call come last.
+        lookalikes = sum(each.lstrip().startswith(f"{name} =") for each in source.prints)
+        least = 1 if name in source.given else 0
+        if texts := texts[: max(len(texts) - lookalikes, least)]:
+            recorded[name] = _value(name, texts[-1])
+    return _Cell(source, recorded, count if isinstance(count, int) else None)
 
 
-def _given(text: str) -> Iterator[tuple[str, str]]:
-    for line in text.splitlines():
-        yield from _GIVEN.findall(line.partition("#")[0][:_LONGEST].strip())
+def _reply(name: str, cell: _Cell) -> _Reply | None:
+    """Code has the value that `answer` recorded. A literal is never older than its output."""
+    typed, recorded = cell.source.given.get(name), cell.recorded.get(name)
+    if typed is None:
+        if recorded is None or not cell.source.open:
+            return None
+        return _Reply(recorded, cell.run, edited=False)
+    if typed.literal and typed.text in _BLANK:
+        return None
+    value = _value(name, typed.text)
+    if value is not None and (typed.literal or recorded is None):
+        shown = _value(name, _spelt(value)) == recorded
+        return _Reply(value, cell.run if shown else None, recorded is not None and not shown)
+    return None if recorded is None else _Reply(recorded, cell.run, edited=False)
 
 
 def _value(name: str, text: str) -> Value | None:

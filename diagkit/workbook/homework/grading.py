@@ -2,51 +2,32 @@
 
 import csv
 import io
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from diagkit.data import count
 from diagkit.errors import InputError
 from diagkit.workbook.exports import write_export
-from diagkit.workbook.homework.answers import QUESTIONS, Submission, read_answers, stamps
+from diagkit.workbook.homework.answers import QUESTIONS
 from diagkit.workbook.homework.key import Key, Student, key_beside
 from diagkit.workbook.homework.marking import feedback, mark
-
-LARGEST = 50_000_000
-"""Bytes of a file that are read. A longer notebook is cut short, and so counts as damaged."""
-
-
-class Paper(NamedTuple):
-    """One file of one student's. `work` is None if it is damaged."""
-
-    file: str
-    saved: float
-    answers: dict[str, Any]
-    work: Submission | None
-    borrowed: list[str]
-    """The other students whose sheets it has cells from."""
-
-    @property
-    def effort(self) -> int:
-        """How many questions it attempts."""
-        return len(self.work.answers) + len(self.work.unreadable) if self.work else 0
-
-    @property
-    def score(self) -> int:
-        return sum(x.finding == "right" for x in mark(self.answers, self.work)) if self.work else 0
+from diagkit.workbook.homework.papers import Pile, collect
 
 
 def grade(folder: Path, out: Path, key_path: Path | None = None) -> list[str]:
     """Mark all that is in `folder` and its subfolders, write the table, and say what was odd."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Put the handed-in notebooks in one.")
+    if out.suffix.lower() not in (".csv", ".txt", ""):
+        raise InputError(
+            f"The marks are written as CSV, so {out.name} would be misnamed. "
+            f"Use --out {out.with_suffix('.csv')}, which any spreadsheet opens."
+        )
     key_path = key_path or key_beside(folder)
     key = Key.load(key_path)
-    papers, strays = _collect(folder, key, {out.resolve(), key_path.resolve()})
-    rows = [_row(student, papers[student.file]) for student in key.students]
+    piles, strays = collect(folder, key, {out.resolve(), key_path.resolve()})
+    rows = [_row(student, piles[student]) for student in key.students]
     write_export(out.parent, {out.name: _spreadsheet(key, rows)})
     said = [f"{x['name']}: {x['status']}. {x['notes']}".strip() for x in rows if x["notes"]]
     said += [f"Not marked, as it is no notebook from this key: {file}" for file in strays]
@@ -54,48 +35,19 @@ def grade(folder: Path, out: Path, key_path: Path | None = None) -> list[str]:
     return [*said, f"Wrote {count(len(rows), 'student')} to {out}: {tally}."]
 
 
-def _files(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each file, but for Jupyter's checkpoints and whatever else is hidden."""
-    for path in sorted(folder.rglob("*")):
-        within = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(".") for part in within.parts):
-            name = within.as_posix().encode(errors="replace").decode()
-            yield path, unicodedata.normalize("NFC", name)
-
-
-def _collect(folder: Path, key: Key, ours: set[Path]) -> tuple[dict[str, list[Paper]], list[str]]:
-    """Each student's papers, known by the stamp inside or failing that by name, and the rest."""
-    owners = {stamp: student for student in key.students for stamp in student.sheets}
-    papers: dict[str, list[Paper]] = {student.file: [] for student in key.students}
-    strays = []
-    for path, file in _files(folder):
-        if path.resolve() in ours:
-            continue
-        try:
-            with path.open("rb") as handle:
-                content = handle.read(LARGEST)
-        except OSError:
-            content = b""
-        found = [each for each in stamps(content) if each in owners]
-        found = found or [x for x in reversed(owners) if owners[x].file[:-6] in file][:1]
-        if not found:
-            strays.append(file)
-            continue
-        student = owners[found[0]]
-        others = [owners[each].name for each in found if owners[each] is not student]
-        answers, work = student.sheets[found[0]], read_answers(content)
-        papers[student.file].append(Paper(file, path.stat().st_mtime, answers, work, others))
-    return papers, strays
-
-
-def _row(student: Student, papers: list[Paper]) -> dict[str, Any]:
+def _row(student: Student, pile: Pile) -> dict[str, Any]:
     row = {"name": student.name, "score": 0, "out_of": len(QUESTIONS)}
-    tried = sorted((x for x in papers if x.effort), key=lambda x: (x.effort, x.saved))
-    notes = [f"{x.file} cannot be read as a notebook." for x in papers if x.work is None]
+    # Any file with a student's stamp may be a classmate's copy, so none may lower their score.
+    tried = sorted(
+        (x for x in pile.papers if x.effort),
+        key=lambda x: (x.score, Path(x.file).name == student.file, x.effort),
+    )
+    notes = [f"{x.file} cannot be read as a notebook." for x in pile.papers if x.work is None]
     if not tried or not (work := tried[-1].work):
-        status = "damaged" if notes else "blank" if papers else "missing"
-        notes += [f"{x.file} has no answers." for x in papers if x.work]
-        return row | {"status": status, "notes": " ".join(notes) or f"No {student.file} was found."}
+        status = "damaged" if notes else "blank" if pile.papers else "missing"
+        notes += [f"{x.file} has no answers." for x in pile.papers if x.work]
+        notes = notes or [f"No {student.file} was found."]
+        return row | {"status": status, "notes": " ".join(notes + pile.notes)}
     paper = tried.pop()
     if tried:
         others = ", ".join(f"{x.file} (scores {x.score})" for x in tried)
@@ -104,8 +56,13 @@ def _row(student: Student, papers: list[Paper]) -> dict[str, Any]:
         notes.append(f"Renamed to {paper.file}.")
     if paper.borrowed:
         notes.append(f"Has cells from the sheet of {', '.join(paper.borrowed)}.")
+    notes += pile.notes
     if work.conflicting:
         notes.append(f"Several answers to {', '.join(work.conflicting)}; the last was marked.")
+    if work.edited:
+        notes.append(f"Changed {', '.join(work.edited)} after running; marked as typed.")
+    if work.undeclared:
+        notes.append(f"Took {', '.join(work.undeclared)} from variables, not from dk.answer.")
     marks = mark(paper.answers, work)
     return row | {
         "score": paper.score,

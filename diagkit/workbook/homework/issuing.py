@@ -12,10 +12,10 @@ from diagkit.progress import progress
 from diagkit.tables import load_table
 from diagkit.workbook.homework.answers import stamps
 from diagkit.workbook.homework.key import Key, Student, key_beside
+from diagkit.workbook.homework.namesakes import Row, recognise
 from diagkit.workbook.homework.sheets import draw_sheet
 
 MOST_STUDENTS = 3000
-Row = tuple[str, dict[str, str]]
 
 
 def issue(roster: Path, folder: Path, key_path: Path | None = None) -> list[str]:
@@ -41,8 +41,8 @@ def issue(roster: Path, folder: Path, key_path: Path | None = None) -> list[str]
     for file, text in notebooks.items():
         write_whole(folder / file, text)
 
-    names = Counter(student.name for student in listed)
-    for student in (each for each in listed if names[each.name] > 1):
+    names, listed_names = Counter(x.name for x in key.students), {x.name for x in listed}
+    for student in (x for x in key.students if names[x.name] > 1 and x.name in listed_names):
         who = ", ".join([student.name, *filter(None, student.details.values())])
         said.append(f"Shares a name: {student.file} is for {who}.")
     said += [
@@ -50,12 +50,9 @@ def issue(roster: Path, folder: Path, key_path: Path | None = None) -> list[str]
         for x in key.students
         if x not in listed
     ]
+    wrote = f"Wrote {count(len(notebooks), 'notebook')} to {folder}"
     kept = len(listed) - len(notebooks)
-    said.append(
-        f"Wrote {count(len(notebooks), 'notebook')} to {folder}"
-        + f", and left {kept} as found" * bool(kept)
-        + "."
-    )
+    said.append(f"{wrote}, and left {kept} as found." if kept else f"{wrote}.")
     return [*said, f"The key is {key_path}. Keep it safe, and away from students."]
 
 
@@ -88,21 +85,13 @@ def _open_key(path: Path, folder: Path) -> Key:
 
 
 def _enrol(key: Key, rows: list[Row]) -> list[Student]:
-    """The student for each row, added to the key if new.
-
-    Of those with the row's name, the one whose other columns agree best is taken. So namesakes keep
-    their sheets when the list is sorted, gains a column, or gains another of them.
-    """
-    free = list(key.students)
-    pairs = [(i, each) for i, (name, _) in enumerate(rows) for each in free if each.name == name]
-    pairs.sort(key=lambda pair: -len(rows[pair[0]][1].items() & pair[1].details.items()))
-    found: dict[int, Student] = {}
-    for i, student in pairs:
-        if i not in found and student in free:
-            found[i], student.details = student, rows[i][1]
-            free.remove(student)
+    """The student for each row, added to the key if new."""
+    found = recognise(key.students, rows)
     for i, (name, details) in enumerate(rows):
-        if i not in found:
+        if i in found:
+            earlier = found[i].details
+            found[i].details = earlier | {k: v or earlier.get(k, v) for k, v in details.items()}
+        else:
             tag = _digest(key, f"file {len(key.students)}")[:6]
             found[i] = Student(name, details, f"{_slug(name)}-{tag}.ipynb")
             key.students.append(found[i])
@@ -110,7 +99,7 @@ def _enrol(key: Key, rows: list[Row]) -> list[Student]:
 
 
 def _digest(key: Key, purpose: str) -> str:
-    return hmac.new(key.secret.encode(), purpose.encode(), "sha256").hexdigest()
+    return hmac.new(key.secret.encode("utf-8"), purpose.encode("utf-8"), "sha256").hexdigest()
 
 
 def _slug(name: str) -> str:

@@ -192,13 +192,64 @@ def test_odd_submissions_are_listed_and_stop_nothing(hw, capsys):
     assert "not run" in rows[-1]["feedback"] and not (hw / "ran").exists()
 
 
-def test_of_two_full_attempts_the_newer_counts(hw):
+@pytest.mark.parametrize("older", ["a.ipynb", "b.ipynb"])
+def test_of_two_attempts_that_nothing_tells_apart_the_better_counts(hw, older):
     path = sheets(hw)[0]
     answers = solved(path)
     fill(path, answers | {"j_cv_a": 0}, to=hw / "a.ipynb")
     fill(path, answers, to=hw / "b.ipynb")
-    os.utime(hw / "b.ipynb", (1e9, 1e9))
-    assert graded(hw)[0]["score"] == "10"
+    os.utime(hw / older, (1e9, 1e9))
+    row = graded(hw)[0]
+    assert (row["score"], row["status"]) == ("11", "duplicated")
+    assert "a.ipynb (scores 10)" in row["notes"]
+
+
+@pytest.mark.parametrize("name", ["{issued}", "李 明_4711/{copied}", "homework 李明 (李 明).ipynb"])
+def test_work_in_a_classmates_copy_neither_raises_nor_lowers_her_marks(hw, name):
+    hers, his = sheets(hw)[0], sheets(hw)[4]
+    her_answers, his_answers = solved(hers), solved(his)
+    blank = Path(shutil.copy(hers, hw.parent))
+    fill(blank, {"j_cv_a": her_answers["j_cv_a"]}, to=hers)
+    for answers in (her_answers, his_answers):
+        fill(blank, answers, to=hw / name.format(issued=his.name, copied=hers.name))
+        rows = graded(hw)
+        assert rows[0]["score"] == "1"
+        assert (rows[4]["score"] == "11") == (answers is his_answers)
+        assert "Check whose" in rows[0]["notes"] and "Check whose" in rows[4]["notes"]
+
+
+def test_a_student_who_did_nothing_gains_nothing_from_a_copy_of_her_sheet(hw):
+    hers, his = sheets(hw)[0], sheets(hw)[4]
+    fill(hers, solved(hers), to=his)
+    row = graded(hw)[0]
+    assert (row["score"], row["status"]) == ("0", "blank") and "scores 11" in row["notes"]
+
+
+def test_swapped_file_names_and_a_name_met_by_chance_cost_nothing(hw):
+    first, second, third = (sheets(hw)[i] for i in (0, 1, 2))
+    for path in (first, second, third):
+        fill(path, solved(path))
+    contents = first.read_bytes(), second.read_bytes()
+    second.write_bytes(contents[0])
+    first.write_bytes(contents[1])
+    third.rename(hw / "with thanks to 李 明.ipynb")
+    assert [row["score"] for row in graded(hw)[:5]] == ["11", "11", "11", "0", "0"]
+
+
+def test_a_late_list_adds_a_namesake_through_a_linked_key(hw):
+    link = hw.with_name("hw.key.json")
+    real = link.rename(hw.parent.parent / "real.json")
+    link.symlink_to(real)
+    assert main(["homework", roster(hw.parent, [("李 明", "late@example.org")]), str(hw)]) == 0
+    namesakes = [x for x in Key.load(real).students if x.name == "李 明"]
+    assert [x.details["email"] for x in namesakes] == ["s4@example.org", "late@example.org"]
+    assert link.is_symlink() and all((hw / x.file).exists() for x in namesakes)
+
+
+@pytest.mark.parametrize("name", ["marks.xlsx", "marks.ODS", "marks.tsv"])
+def test_csv_is_not_written_under_another_formats_name(hw, capsys, name):
+    assert main(["grade", str(hw), "--out", str(hw.with_name(name))]) == 2
+    assert "marks.csv" in capsys.readouterr().err and not hw.with_name(name).exists()
 
 
 def test_feedback_names_the_slip_and_a_wrong_lambda_costs_one_mark(hw):
