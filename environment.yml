@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.15
   - ipywidgets>=7.7
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
