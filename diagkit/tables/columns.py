@@ -8,14 +8,14 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array, count
+from diagkit.data import Array
 from diagkit.tables.dates import read_dates, read_times
 from diagkit.tables.numbers import BLANK, read_numbers
 from diagkit.tables.wording import lines, listed
 
 # Among words, "None" and "-" are answers, and "Nan" is a name.
 MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "\\N"}
-ANSWERS = {"y", "n", "t", "f", "m", "no", "ok", "yes"}
+ANSWERS = {"y", "n", "t", "f", "m", "no", "ok", "yes", "true", "false"}
 CODE = re.compile(r"0\d\d+|\d{16,}")
 
 Reader = Callable[[list[str], Array], tuple[Array, list[str]]]
@@ -62,14 +62,21 @@ def read_column(column: pd.Series, decimal: str) -> tuple[Array, list[str]]:
         if _few(stray, times):
             values = np.full(len(cells), None, found.dtype)
             values[filled] = found
-            if stray.any():
-                rows = (filled & pd.isna(values))[codes]
-                what = listed([words[at] for at in np.flatnonzero(stray)], 3)
+            lost = pd.isna(values) & [cell not in MISSING for cell in cells]
+            if lost.any():
+                what = listed([cells[at] for at in np.flatnonzero(lost)], 3)
                 kind = "date" if found.dtype.kind == "M" else "number"
-                where = lines(column.index[rows])
+                where = lines(column.index[lost[codes]])
                 remarks.append(f"{what} ({where}) could not be read as a {kind}: now missing")
             return values[codes], remarks
     values, remarks = _categories(cells, counts)
+    return values[codes], remarks
+
+
+def read_labels(column: pd.Series) -> tuple[Array, list[str]]:
+    """A column of classes as they were typed. Only yes and no may be spelled in several ways."""
+    codes, cells = distinct(column)
+    values, remarks = _categories(cells, np.bincount(codes, minlength=len(cells)), literal=True)
     return values[codes], remarks
 
 
@@ -80,25 +87,24 @@ def _few(stray: Array, counts: Array) -> bool:
     return rare or (~stray).sum() >= 8 * stray.sum()
 
 
-def _categories(cells: list[str], counts: Array) -> tuple[Array, list[str]]:
+def _categories(cells: list[str], counts: Array, literal: bool = False) -> tuple[Array, list[str]]:
     """Cells with one spelling for each category, and NaN for those that are missing."""
     real = [cell for cell in cells if cell not in MISSING]
     missing, remarks = MISSING, []
-    answers = {cell.casefold() for cell in real} <= ANSWERS
+    answers = {cell.casefold().rstrip(".") for cell in real} <= ANSWERS
     if "NA" in cells:
         # North America or Namibia, among other short codes.
         codes = sum(cell.isupper() and 2 <= len(cell) <= 5 for cell in real) > len(real) / 2
-        if codes and not answers and "TRUE" not in real:
+        if codes and not answers:
             missing = MISSING - {"NA"}
         remarks.append(f"'NA' was read as {'missing' if 'NA' in missing else 'a category'}")
     spellings: dict[str, Counter[str]] = {}
     # Where most cells differ they are names, which stay as typed.
-    if answers or len({cell.casefold() for cell in real}) <= counts.sum() / 2:
+    if answers or not literal and len({cell.casefold() for cell in real}) <= counts.sum() / 2:
         for cell, times in zip(cells, counts, strict=True):
             if cell not in missing:
-                spellings.setdefault(normalize("NFKC", cell).casefold().rstrip("."), Counter())[
-                    cell
-                ] = times
+                folded = normalize("NFKC", cell).casefold().rstrip(".")
+                spellings.setdefault(folded, Counter())[cell] = times
     merged: dict[str, str] = {}
     for folded, seen in spellings.items():
         (usual, times), *others = seen.most_common()
@@ -107,6 +113,6 @@ def _categories(cells: list[str], counts: Array) -> tuple[Array, list[str]]:
             merged |= {other: usual for other, _ in others}
     if merged:
         other, usual = next(iter(merged.items()))
-        more = f", and likewise {count(len(merged) - 1, 'other spelling')}" * (len(merged) > 1)
+        more = f", one of {len(merged)} such spellings" if len(merged) > 1 else ""
         remarks.append(f"'{other}' was read as '{usual}'{more}")
     return np.array([np.nan if c in missing else merged.get(c, c) for c in cells], object), remarks

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import compress
 
 import numpy as np
 
@@ -25,7 +24,7 @@ def fitted(header: list[str], rows: list[list[str]], width: int) -> list[str]:
     labels = [row[0] for row in rows]
     distinct = len(set(labels)) == len(labels)
     numbered = all(map(str.isdecimal, labels)) and "1" in labels
-    return ["", *header] if distinct and (numbered or not any(map(_figure, labels))) else header
+    return ["", *header] if distinct and (numbered or not any(map(is_figure, labels))) else header
 
 
 def find_header(head: list[list[str]], width: int, breaks: list[int]) -> tuple[int | None, int]:
@@ -38,14 +37,14 @@ def find_header(head: list[list[str]], width: int, breaks: list[int]) -> tuple[i
         [cell for cell in column if cell.casefold() not in BLANK]
         for column in zip(*fitting[min(len(fitting) // 2, 20) :], strict=True)
     ]
-    numeric = [sum(map(_figure, each)) > len(each) / 2 for each in columns]
+    numeric = [sum(map(is_figure, each)) > len(each) / 2 for each in columns]
     filled = [sum(map(bool, row)) for row in head]
     usual = np.median([size for size, row in zip(filled, head, strict=True) if len(row) == width])
 
     def kinds(row: list[str]) -> Counter[bool]:
         """How many of a row's cells in the columns of numbers are figures, and how many not."""
         cells = [cell for cell, wanted in zip(row, numeric, strict=False) if wanted]
-        return Counter(_figure(cell) for cell in cells if cell.casefold() not in BLANK)
+        return Counter(is_figure(cell) for cell in cells if cell.casefold() not in BLANK)
 
     wide = [
         at
@@ -73,12 +72,12 @@ def find_header(head: list[list[str]], width: int, breaks: list[int]) -> tuple[i
         if not _names(head[at], kinds(head[at]), columns):
             return None, next(i for i, row in enumerate(head) if i == at or _plain(row, kinds(row)))
     first = at + 1
-    while first < min(start, at + 3) and _units(head[first], kinds(head[first]), columns, numeric):
+    while first < min(start, at + 3) and _units(head[first], head[at], numeric):
         first += 1
     return at, first
 
 
-def _figure(cell: str) -> bool:
+def is_figure(cell: str) -> bool:
     return bool(FIGURE.match(cell))
 
 
@@ -106,18 +105,18 @@ def _names(row: list[str], kinds: Counter[bool], columns: list[list[str]]) -> bo
     # Names may count up, as years, wavelengths and the default names of pandas do.
     figures = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 10]
     steps = set(np.diff(figures))
-    start = figures[0] if figures else 1
-    enough = len(figures) >= (2 if 1900 <= start < 2100 and steps == {1} else 5 if start else 3)
+    years = len(figures) > 1 and all(1900 <= each < 2100 for each in figures) and 0 not in steps
+    counting = len(steps) == 1 and 0 not in steps and len(figures) >= (5 if figures[0] else 3)
     fresh = sum(cell not in column for cell, column in zip(row, columns, strict=False))
-    counting = len(figures) == kinds[True] and len(steps) == 1 and 0 not in steps
-    return enough and counting and fresh > len(row) / 2
+    in_turn = figures in (sorted(figures), sorted(figures, reverse=True))
+    return (years and in_turn or counting) and len(figures) >= kinds[True] and fresh > len(row) / 2
 
 
-def _units(
-    row: list[str], kinds: Counter[bool], columns: list[list[str]], numeric: list[bool]
-) -> bool:
-    """Whether a row under the header has words where numbers belong, and no known category."""
-    pairs = zip(row, columns, numeric, strict=False)
-    known = any(cell in column for cell, column, number in pairs if not number)
-    bare = any(re.fullmatch(r"[-+$€£\d.,%]*\d\W*|-?inf", c) for c in compress(row, numeric))
-    return kinds[False] > 0 and not bare and not known
+def _units(row: list[str], header: list[str], numeric: list[bool]) -> bool:
+    """Whether a row under the header has words where numbers belong, and nothing of its own."""
+    return all(
+        not re.fullmatch(r"[-+$€£\d.,%]*\d\W*|-?inf", cell)
+        if number
+        else cell in ("", "-", name) or cell[0] in "[("
+        for cell, name, number in zip(row, header, numeric, strict=False)
+    ) and any(cell.casefold() not in BLANK for cell in row)

@@ -12,9 +12,10 @@ import numpy as np
 from diagkit.data import Array, count
 from diagkit.errors import InputError
 from diagkit.tables.columns import tidied
-from diagkit.tables.header import find_header, fitted, reach
+from diagkit.tables.header import find_header, fitted, is_figure, reach
+from diagkit.tables.numbers import BLANK
 from diagkit.tables.sources import Text, refuse_large
-from diagkit.tables.wording import lines, listed
+from diagkit.tables.wording import lines, listed, too_few
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,17 @@ def _records(text: Text) -> tuple[Array, Array, Array]:
     return starts + 1, offsets[np.append(starts, len(opens))[1:]], widths[opens]
 
 
-def find_layout(text: Text, name: str, notes: list[str]) -> Layout:
-    """Tell the header and the rows from titles, units, repeated headers and broken lines."""
+def find_layout(text: Text, name: str, notes: list[str], every_row: bool) -> Layout:
+    """Tell the header and the rows from titles, units, repeated headers and broken lines.
+
+    With `every_row`, all that follows the header is a row, however short.
+    """
     starts, ends, widths = _records(text)
     refuse_large(1, widths.max(initial=0))
     offsets = np.append(0, ends)
     used = np.flatnonzero(widths)
     if len(used) < 2:
-        raise InputError(f"{name} has no rows of data. It needs a line for each example.")
+        raise too_few(name, 0)
     refuse_large(len(used), int(np.median(widths[used])))
 
     def cells(record: int | np.integer) -> list[str]:
@@ -87,6 +91,8 @@ def find_layout(text: Text, name: str, notes: list[str]) -> Layout:
     blank = np.diff(used[:30]) > 1
     breaks = [at for at in range(1, len(blank) + 1) if blank[at - 1] or not any(head[at - 1])]
     at, first = find_header(head, width, breaks)
+    if every_row and at is not None:
+        first = at + 1
     header = None if at is None else fitted(head[at], head[first:], width)
     if above := [*used[: first if at is None else at]]:
         notes.append(f"Skipped {lines(starts[above])}, above the table.")
@@ -107,18 +113,41 @@ def find_layout(text: Text, name: str, notes: list[str]) -> Layout:
             f"{count(width, 'value')}. Give every line one cell for each name, "
             "and put quotes around values that hold the separator."
         )
+    if every_row:
+        broken = [r for r in broken if widths[r] > width]
+    if broken and every_row:
+        raise InputError(
+            f"Line {starts[broken[0]]} has more cells than the {width} names above it. "
+            "Put quotes around values that hold the separator."
+        )
     if broken:
         notes.extend(_account(starts[broken], widths[broken], width, len(rows)))
     rows = np.delete(rows, np.searchsorted(rows, broken))
     if not len(rows):
-        raise InputError(f"{name} has no rows of data. It needs a line for each example.")
+        raise too_few(name, 0)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    sample = [(row + [""] * width)[:width] for row in map(cells, rows[:sampled])]
+    for run in [] if every_row else runs[1:1000]:
+        # After a gap, and perhaps a title, come other names and then figures again.
+        for record, following in zip(run[:3], run[1:], strict=False):
+            if _other_names(cells(record), header, sample[0]) and any(
+                map(is_figure, cells(following))
+            ):
+                raise InputError(
+                    f"A second table starts on line {starts[record]}, headed "
+                    f"{listed(filter(None, cells(record)), 3)}. Keep one table in a file or sheet."
+                )
     view = memoryview(text.data)
     # A first line of the full width tells the parser how many columns to expect.
     ruler = (text.separator * (width - 1) + "\n").encode()
     body = b"".join([ruler, *(view[offsets[run[0]] : ends[run[-1]]] for run in runs)])
-    sample = [(row + [""] * width)[:width] for row in map(cells, rows[:sampled])]
     return Layout(header, body, starts[rows], sample)
+
+
+def _other_names(row: list[str], header: list[str] | None, example: list[str]) -> bool:
+    names = [cell.lstrip("\ufeff") for cell in row if cell.casefold() not in BLANK]
+    worded = len(set(names)) >= max(2, sum(map(bool, example))) and not any(map(is_figure, names))
+    return worded and any(map(is_figure, example)) and not set(names) <= set(header or [])
 
 
 def _account(starts: Array, widths: Array, width: int, rows: int) -> Iterator[str]:

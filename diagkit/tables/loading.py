@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from os import PathLike
@@ -15,10 +16,10 @@ import pandas as pd
 from diagkit.errors import InputError
 from diagkit.tables.columns import CODE, MISSING, distinct, read_column, tidied
 from diagkit.tables.layout import Layout, find_layout
-from diagkit.tables.numbers import decimal_mark, without_sentinels
+from diagkit.tables.numbers import decimal_mark, suspected_codes
 from diagkit.tables.sources import SMALLER, Source, open_text
 from diagkit.tables.totals import summary_rows
-from diagkit.tables.wording import by_column, lines, listed
+from diagkit.tables.wording import by_column, lines, listed, too_few
 
 CHUNK_CELLS = 500_000
 
@@ -32,6 +33,8 @@ class LoadedTable:
     file_notes: tuple[str, ...]
     remarks: dict[str, list[str]]
     """What was assumed about each column."""
+    typed: Callable[[str], pd.Series]
+    """A column's cells as they were typed, less stray spaces."""
     sheets: tuple[str, ...] = ()
     """A workbook's visible sheets that hold something."""
     sheet: str | None = None
@@ -91,7 +94,7 @@ def _load(
 ) -> LoadedTable:
     notes: list[str] = []
     text = open_text(source, name, encoding, sheet, notes)
-    layout, separator = find_layout(text, name, notes), text.separator
+    layout, separator = find_layout(text, name, notes, as_text), text.separator
     shown = decimal_mark(cell for row in layout.sample[:200] for cell in row)
     book = text.sheets, text.sheet
     del text
@@ -100,11 +103,10 @@ def _load(
     plain = [
         not as_text and _plain(each, decimal, shown) for each in zip(*layout.sample, strict=True)
     ]
-    cells = _named(_cells(layout, separator, decimal, plain), layout.header, notes)
-    del layout
+    cells, places = _named(_cells(layout, separator, decimal, plain), layout.header, notes)
     if as_text:
-        tidy = {key: np.array(c, object)[at] for key in cells for at, c in [distinct(cells[key])]}
-        return LoadedTable(pd.DataFrame(tidy, cells.index), tuple(notes), {}, *book)
+        frame = cells.apply(_tidy)
+        return LoadedTable(frame, tuple(notes), {}, frame.__getitem__, *book)
     # In a comma-separated file a dot is a decimal point, unless its own column shows otherwise.
     usual = {key: "." if separator == "," and _dotted(cells[key]) else decimal for key in cells}
     frame, remarks = _values(cells, usual)
@@ -114,7 +116,17 @@ def _load(
     if shown == ".":
         obvious = "the '.' in numbers like 1.234 was read as a decimal mark"
         remarks = {key: [r for r in each if r != obvious] for key, each in remarks.items()}
-    return LoadedTable(frame, tuple(notes), remarks, *book)
+
+    def typed(name: str) -> pd.Series:
+        at = places[name]
+        return _tidy(_parse(layout, separator, decimal, [at], [at])[at][frame.index]).rename(name)
+
+    return LoadedTable(frame, tuple(notes), remarks, typed, *book)
+
+
+def _tidy(column: pd.Series) -> pd.Series:
+    codes, cells = distinct(column)
+    return pd.Series(np.array(cells, object)[codes], column.index)
 
 
 def _dotted(column: pd.Series) -> bool:
@@ -135,35 +147,45 @@ def _plain(cells: tuple[str, ...], decimal: str, shown: str | None) -> bool:
 
 def _cells(layout: Layout, separator: str, decimal: str, plain: list[bool]) -> pd.DataFrame:
     """The rows, with plain columns as numbers and all others as text."""
-
-    def parse(columns: list[int], text: list[int]) -> pd.DataFrame:
-        chunks = pd.read_csv(
-            io.BytesIO(layout.body),
-            sep=separator,
-            decimal=decimal,
-            header=0,
-            names=range(len(plain)),
-            usecols=columns,
-            index_col=False,
-            dtype=dict.fromkeys(text, object),
-            keep_default_na=False,
-            na_values={at: [""] if at in text else list(MISSING) for at in columns},
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-            chunksize=max(CHUNK_CELLS // len(plain), 500),
-        )
-        return pd.concat(chunks).set_axis(layout.lines)
-
     everything = list(range(len(plain)))
-    cells = parse(everything, [at for at in everything if not plain[at]])
+    cells = _parse(
+        layout, separator, decimal, everything, [at for at in everything if not plain[at]]
+    )
     if late := [at for at in everything if plain[at] and cells[at].dtype.kind not in "iuf"]:
-        cells[late] = parse(late, late)
+        cells[late] = _parse(layout, separator, decimal, late, late)
     return cells
 
 
-def _named(cells: pd.DataFrame, header: list[str] | None, notes: list[str]) -> pd.DataFrame:
-    """The cells under distinct names, without empty rows, spare columns or repeated headers."""
+def _parse(
+    layout: Layout, separator: str, decimal: str, columns: list[int], text: list[int]
+) -> pd.DataFrame:
+    width = len(layout.sample[0])
+    chunks = pd.read_csv(
+        io.BytesIO(layout.body),
+        sep=separator,
+        decimal=decimal,
+        header=0,
+        names=range(width),
+        usecols=columns,
+        index_col=False,
+        dtype=dict.fromkeys(text, object),
+        keep_default_na=False,
+        na_values={at: [""] if at in text else list(MISSING) for at in columns},
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        low_memory=False,
+        chunksize=max(CHUNK_CELLS // width, 500),
+    )
+    return pd.concat(chunks).set_axis(layout.lines)
+
+
+def _named(
+    cells: pd.DataFrame, header: list[str] | None, notes: list[str]
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The cells under distinct names, without empty rows, spare columns or repeated headers.
+
+    With them comes the position that each name had.
+    """
     given = header or [""] * cells.shape[1]
     spare = [at for at, name in enumerate(given) if not name and cells[at].isna().all()]
     cells, given = cells.drop(columns=spare), [n for at, n in enumerate(given) if at not in spare]
@@ -190,23 +212,35 @@ def _named(cells: pd.DataFrame, header: list[str] | None, notes: list[str]) -> p
         notes.append(f"Columns with a repeated name, or none, are called {listed(renamed)}.")
     filled = cells.notna().any(axis=1)
     if not filled.any():
-        raise InputError("The file has no rows of data. It needs a line for each example.")
-    return (cells if filled.all() else cells[filled]).set_axis(names, axis=1)
+        raise too_few("The file", 0)
+    places = dict(zip(names, cells.columns, strict=True))
+    return (cells if filled.all() else cells[filled]).set_axis(names, axis=1), places
 
 
 def _values(
     cells: pd.DataFrame, decimal: dict[str, str]
 ) -> tuple[pd.DataFrame, dict[str, list[str]]]:
-    columns, remarks = {}, {}
+    columns, remarks, codes = {}, {}, {}
     for name, column in cells.items():
         numeric = column.dtype.kind in "iuf"
         values, said = (column.to_numpy(), []) if numeric else read_column(column, decimal[name])
-        codes: list[str] = []
-        if values.dtype.kind in "iuf":
-            values, codes = without_sentinels(values)
+        if values.dtype.kind == "f" and np.isinf(values).any():
+            values = np.where(np.isinf(values), np.nan, values)
+            said.append("infinite values were read as missing")
         if values.dtype.kind == "f" and not numeric and _whole(values):
             values = values.astype(int)
-        columns[name], remarks[name] = values, said + codes
+        columns[name], remarks[name] = values, said
+        codes[name] = suspected_codes(values) if values.dtype.kind in "iuf" else []
+    shared = Counter(code for each in codes.values() for code in each)
+    for name, code in [(key, each) for key in codes for each in codes[key]]:
+        # 999 may be a price and -200 a debt, but hardly the lone outlier of several columns.
+        if code <= -99 and (f"{code:g}".startswith("-99") or shared[code] > 1):
+            columns[name] = np.where(columns[name] == code, np.nan, columns[name])
+            remarks[name].append(f"{code:.12g} was taken as a code for a missing value")
+        else:
+            remarks[name].append(
+                f"{code:.12g} was kept as a number; if it means missing, empty its cells"
+            )
     return pd.DataFrame(columns, cells.index, copy=False), remarks
 
 

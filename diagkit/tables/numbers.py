@@ -10,14 +10,14 @@ from diagkit.data import Array
 
 BLANK = frozenset(
     ["", "?", "-", "--", "–", "—", ".", "..", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a"]
-    + ["<na>", "\\n", "nat", "missing"]
+    + ["<na>", "\\n", "nat", "missing", ":"]
 )
 """What stands for a missing value among numbers or dates, in lower case."""
 
 _MONEY = r"[A-Z]{0,2}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|Rs\.?)(?= )"
 _WRITTEN = re.compile(
     rf"(\()?([-+]?) ?({_MONEY})? ?([-+]?)([.,]?\d(?:[\d.,'’ ]*[\d.])?(?:[eE][-+]?\d+)?)"
-    r"(-)? ?([%$€£¥₹₩₽°]?[^\W\d]{0,8}(?:/[^\W\d]{1,4})?)(?(1)\))"
+    r" ?(/ ?(?:5|10|20|100)|[%$€£¥₹₩₽°]?[^\W\d]{0,8}(?:/[^\W\d]{1,4})?)(?(1)\))"
 )
 # Thousands come in threes, or in India in twos before the last three.
 _STYLES = {
@@ -35,8 +35,8 @@ def _parts(cell: str) -> tuple[int, str, str]:
     """The sign, digits and unit of '-$1,200.50'. The digits are empty if it is no number."""
     if not (match := _WRITTEN.fullmatch(cell if cell.isascii() else cell.translate(_ASCII))):
         return 1, "", ""
-    bracket, before, money, after, digits, behind, unit = match.groups("")
-    return -1 if bracket or "-" in before + after + behind else 1, digits, money + unit
+    bracket, before, money, after, digits, unit = match.groups("")
+    return -1 if bracket or "-" in before + after else 1, digits, money + unit.replace(" ", "")
 
 
 def _value(digits: str, mark: str) -> float:
@@ -86,50 +86,35 @@ def read_numbers(cells: list[str], counts: Array, usual: str) -> tuple[Array, li
         tally[unit] += times * (value == value)
     unit = tally.most_common(1)[0][0]
     # A sign may be left off some cells, but 950 beside 1.2k or 3 kg is on another scale.
-    symbols = [each for each, _ in tally.most_common() if each and not each[-1].isalpha()]
-    allowed = {unit} if unit[-1:].isalpha() else {"", *symbols[:1]}
+    symbols = [each for each, _ in tally.most_common() if each and not each[-1].isalnum()]
+    allowed = {unit} if unit[-1:].isalnum() else {"", *symbols[:1]}
     values[[each not in allowed for each in units]] = np.nan
-    bare = np.array(units) == ""
-    if "%" in allowed and 0 < np.fmax.reduce(np.abs(values[bare]), initial=0) < 1:
-        values[bare] *= 100
-        remarks.append("fractions among percentages were multiplied by 100")
+    if "%" in allowed:  # 0.25 may be a quarter, or a quarter of a percent
+        values[(np.array(units) == "") & (values != 0) & (np.abs(values) < 1)] = np.nan
     if unit := max(allowed):
         remarks.append(f"the unit '{unit}' was taken off the numbers")
     return values, remarks
 
 
-def without_sentinels(values: Array) -> tuple[Array, list[str]]:
-    """A column with codes such as -999 made missing, and a remark on each.
-
-    A code is a run of nines or a negative round number, at the end of the column's range and
-    well apart from the other values.
+def suspected_codes(values: Array) -> list[float]:
+    """Runs of nines and negative round numbers that lie well outside a column's other values.
 
     Examples
     --------
-    >>> without_sentinels(np.array([3, 5, -999, 4, 8]))[0]
-    array([ 3.,  5., nan,  4.,  8.])
+    >>> suspected_codes(np.array([3, 5, -999, 4, 8]))
+    [-999.0]
     """
-    remarks = []
-    if np.isinf(values).any():
-        values = np.where(np.isinf(values), np.nan, values)
-        remarks.append("infinite values were read as missing")
-    for extreme in (np.fmin, np.fmax, np.fmin, np.fmax):
+    found = []
+    for extreme in (np.fmin, np.fmax, np.fmin):
         code = extreme.reduce(values)
-        nines = re.fullmatch(r"-?99+(\.9+)?|-9", f"{code:.12g}")
-        if not nines and not re.fullmatch(r"-[1-9]00+|-1|-32768|-?(88|77)[87]+", f"{code:.12g}"):
+        if not re.fullmatch(r"-?99+(\.9+)?|-[19]|-[1-9]00+|-32768|(88|77)[87]+", f"{code:.12g}"):
             continue
-        hits = values == code
-        rest = np.unique(values[~hits & ~np.isnan(values)])
-        if len(rest) < 2 or (hits.sum() < 2 and not (nines and abs(code) > 100)):
+        rest = np.unique(values[(values != code) & ~np.isnan(values)])
+        if len(rest) < 3:
             continue
-        gap, span = np.abs(rest - code).min(), rest[-1] - rest[0]
+        gap = np.abs(rest - code).min()
         # Where all else is positive, a negative code need only be far beyond the usual step.
-        apart = code < 0 and (gap > span or rest[0] >= 0 and gap > 10 * np.median(np.diff(rest)))
-        if code != -1 and (apart or gap > 2 * span):
-            values = np.where(hits, np.nan, values)
-            remarks.append(f"{code:.12g} was taken as a code for a missing value")
-        elif len(rest) > 10 and (gap > span / 2 or code < 0 <= rest[0] and hits.mean() > 0.02):
-            remarks.append(
-                f"{code:.12g} was kept as a number; if it means missing, empty its cells"
-            )
-    return values, list(dict.fromkeys(remarks))
+        if gap > np.ptp(rest) or code < 0 <= rest[0] and gap > 10 * np.median(np.diff(rest)):
+            found.append(float(code))
+            values = values[values != code]
+    return found

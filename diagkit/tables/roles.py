@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Integral
 from typing import Literal, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from diagkit.data import Dataset, count
+from diagkit.data.dataset import MAX_CLASSES
 from diagkit.errors import InputError, unknown
-from diagkit.tables.columns import tidied
-from diagkit.tables.dates import AMBIGUOUS
+from diagkit.folds import resample, split
+from diagkit.tables.columns import read_labels, tidied
+from diagkit.tables.holdout import Holdout, holdouts
+from diagkit.tables.ids import is_id, words
 from diagkit.tables.loading import LoadedTable, load_table
+from diagkit.tables.numbers import BLANK
 from diagkit.tables.sources import Source
-from diagkit.tables.wording import by_column, lines, listed
+from diagkit.tables.wording import LEAST_ROWS, by_column, listed, too_few
 
 Column: TypeAlias = str | int
 
-_ID = re.compile(r"(?i:(^|[\W_])(uu|user|customer|patient|row|order)?id$|^id[\W_])|[a-z]I[dD]$")
-_NUMBERING = re.compile(
-    r"(?i)((^|[\W_])(no|nr|num|key)|number|code|index|phone|#|^row|^unnamed: \d+)\.?$"
-)
-_MEASURE = re.compile(r"(?i)^[xt]\d?$|(^|[\W_])(year|month|week|day|hour|time|age)s?($|[\W_])")
+FREE_TEXT = "names, codes or free text that seldom repeat"
 
 
 def read_table(
@@ -50,10 +50,12 @@ def read_table(
         By default text or two distinct values mean classification.
     drop : columns
         Columns to leave out.
-    groups : column, optional
+    groups : column or False, optional
         Rows that share its value are never split between train and cv. It is not a feature.
-    order : column, optional
-        Dates or numbers that sort the rows from past to future.
+        By default, a repeating id if the file has one.
+    order : column or False, optional
+        Dates or numbers that sort the rows from past to future. By default, the time along which
+        the rows run, if they do.
     encoding : str, optional
         The encoding of a text file, such as "cp1252", should the guess be wrong.
     sheet : str, optional
@@ -78,70 +80,80 @@ def read_table(
         )
     target = _find(target, names)
     groups, order = (
-        None if each is None or each is False else _find(each, names) for each in (groups, order)
+        each if each is None or each is False else _find(each, names) for each in (groups, order)
     )
     dropped = [_find(each, names) for each in ([drop] if isinstance(drop, str | int) else drop)]
     if target in (*dropped, groups, order):
         raise InputError(f"'{target}' is the target, so it cannot also be dropped, group or order.")
-    notes = []
-    known = frame[target].notna()
-    if frame[target].dtype.kind == "O" and target == names[0]:
+    y, said = _target(table, target, task)
+    known = y.notna()
+    if y.dtype.kind == "O" and target == names[0]:
         # A remark under the table is no class, though it stands in the target's column.
-        known &= (frame.notna().sum(axis=1) > 1) | frame[target].duplicated(keep=False)
+        known &= (frame.notna().sum(axis=1) > 1) | y.duplicated(keep=False)
     if not known.any():
         raise InputError(f"'{target}' has no values. Choose another target.")
+    notes = []
     if not known.all():
-        frame = frame[known]
+        frame, y = frame[known], y[known]
         notes.append(f"Left out {count((~known).sum(), 'row')} without a target.")
-    for role in filter(None, (groups, order)):
-        if (gaps := frame[role].isna()).any():
-            raise InputError(
-                f"'{role}' is empty or unreadable on {lines(frame.index[gaps])}. Every row needs "
-                "a value to be grouped or ordered: fill it in, or remove the row."
-            )
+    frame = frame.drop(columns=target)
 
-    features = [name for name in names if name not in (target, groups, *dropped)]
-    reasons = {name: why for name in features if (why := _useless(frame[name], name == names[0]))}
-    if len(reasons) == len(features):
+    def examples(holdout: Holdout) -> Dataset:
+        features, left_out = _features(
+            frame, [*dropped, getattr(holdout.groups, "name", None)], names[0]
+        )
+        if not features:
+            if len(frame) < LEAST_ROWS:
+                raise too_few("The file", len(frame))
+            cause = " ".join([f"No column is left to predict '{target}' from.", *notes, *left_out])
+            raise InputError(f"{cause} Add a column of numbers or categories.")
+        X, labels, ids, times = map(
+            holdout.sort, (frame[features], y, holdout.groups, holdout.times)
+        )
+        data = Dataset(
+            X, labels, task=task, groups=ids, ordered=times is not None, times=times, target=target
+        )
+        assumed = list(data.notes)
+        if task is None and not assumed:
+            holds = "numbers" if data.task == "regression" else "labels"
+            holds = "two values" if holds == "labels" and data.y.dtype != object else holds
+            assumed.append(f"Took the task to be {data.task}, since '{target}' holds {holds}.")
+        remarks = {name: table.remarks.get(name, []) for name in features} | {target: said}
+        data.notes = (
+            *table.file_notes,
+            *by_column(remarks),
+            *notes,
+            *left_out,
+            *holdout.notes,
+            *assumed,
+        )
+        return data
+
+    # A role that was only found gives way if it leaves nothing to fit or to score.
+    *found, given = holdouts(table, frame, y, groups, order)
+    for holdout in found:
+        with suppress(InputError):
+            data = examples(holdout)
+            resample(split(data, (0.8, 0.2)).train)
+            return data
+    return examples(given)
+
+
+def _features(
+    frame: pd.DataFrame, hidden: list[str | None], first: str
+) -> tuple[list[str], list[str]]:
+    """The columns to learn from, and notes on those that teach nothing."""
+    names = [name for name in frame if name not in hidden]
+    reasons = {name: _useless(frame[name], name == first) for name in names}
+    if all(reasons.values()):
         # With nothing else to go on, a column that runs 1, 2, 3 is the x of a curve.
-        counting = [n for n in features if frame[n].dtype.kind in "if" and frame[n].nunique() > 1]
-        reasons = {n: why for n, why in reasons.items() if n not in counting or _ID.search(n)}
-    for reason in dict.fromkeys(reasons.values()):
-        notes.append(
-            f"Left out {listed((n for n in reasons if reasons[n] == reason), 30)}: {reason}."
-        )
-    features = [name for name in features if name not in reasons]
-    if not features:
-        raise InputError(
-            " ".join(
-                [
-                    f"No column is left to predict '{target}' from.",
-                    *notes,
-                    "Add a column of numbers or categories.",
-                ]
-            )
-        )
-    if order is not None:
-        frame = _sorted(frame, order, table.remarks.get(order, []))
-        notes.append(f"Sorted the rows by '{order}', from past to future.")
-
-    used = {target, groups, order, *features}
-    remarks = {name: each for name, each in table.remarks.items() if name in used}
-    data = Dataset(
-        frame[features].reset_index(drop=True),
-        _target(frame[target], task),
-        task=task,
-        groups=None if groups is None else frame[groups],
-        ordered=order is not None,
-        times=None if order is None else frame[order],
-        target=target,
-    )
-    if task is None and not data.notes:
-        holds = "numbers" if data.task == "regression" else "labels"
-        holds = "two values" if holds == "labels" and data.y.dtype != object else holds
-        notes.append(f"Took the task to be {data.task}, since '{target}' holds {holds}.")
-    data.notes = (*table.file_notes, *by_column(remarks), *notes, *data.notes)
-    return data
+        numbers = [n for n in names if frame[n].dtype.kind in "if" and frame[n].nunique() > 1]
+        reasons |= {n: None for n in numbers if not words(n).endswith("id")}
+    notes = [
+        f"Left out {listed((n for n in names if reasons[n] == reason), 30)}: {reason}."
+        for reason in dict.fromkeys(filter(None, reasons.values()))
+    ]
+    return [name for name in names if not reasons[name]], notes
 
 
 def _find(column: Column, names: list[str]) -> str:
@@ -174,71 +186,59 @@ def _useless(column: pd.Series, first: bool) -> str | None:
     if values.dtype.kind == "O":
         kinds = len(pd.unique(values))
         share = 0.4 if kinds > 50 else 0.7 if kinds > 10 else 0.99 if kinds > 4 else 1
-        return (
-            "names, codes or free text that seldom repeat" if kinds > share * len(values) else None
-        )
+        if kinds <= share * len(values):
+            return None
+        odd = _among_numbers(column.dropna().head(1000))
+        return f"numbers mixed with text such as '{odd.iloc[0]}'" if len(odd) else FREE_TEXT
+    whole = values.dtype.kind in "iuf" and (values == values.round()).all()
+    return "an id or row number" if whole and is_id(values, name, first) else None
+
+
+def _among_numbers(text: pd.Series) -> pd.Series:
+    """The cells that are no plain numbers, if most cells start as numbers do."""
+    odd = text[~text.str.fullmatch(r"[-+]?[\d.,]*\d") & ~text.str.casefold().isin(BLANK)]
+    return odd if text.str.match(r"\W{0,2}\d").mean() > 0.5 else odd[:0]
+
+
+def _target(table: LoadedTable, name: str, task: str | None) -> tuple[pd.Series, list[str]]:
+    """The target's values, and what was assumed of them."""
+    y, said = table.frame[name], table.remarks.get(name, [])
     if (
-        values.dtype.kind in "iuf"
-        and (values == values.round()).all()
-        and is_id(values, name, first)
+        task == "classification"
+        or task is None
+        and y.dtype.kind == "f"
+        and y.nunique() == 2
+        and (y % 1).any()
     ):
-        return "an id or row number"
-    return None
-
-
-def is_id(values: np.ndarray, name: str, first: bool) -> bool:
-    kinds = len(pd.unique(values))
-    share = kinds / len(values)
-    if _ID.search(name):
-        return share > 0.9 or kinds > 20
-    if share < 0.9 or _MEASURE.search(name):
-        return False
-    low, high = values.min(), values.max()
-    rising = bool((np.diff(values) > 0).all())
-    if _NUMBERING.search(name) and (rising or (share == 1 and kinds >= 20)):
-        return True
-    # Rows that were removed leave holes in a numbering; years count up too.
-    dense = share == 1 and high - low < 1.1 * kinds and not 1500 < low < high < 2200
-    if dense and (kinds >= 50 or (rising and kinds >= 5 and (first or low <= 1))):
-        return True
-    return (
-        first
-        and name == "column 0"
-        and (np.median(values) >= 100_000 or share == 1 and high < 2 * kinds)
-    )
-
-
-def _sorted(frame: pd.DataFrame, order: str, remarks: list[str]) -> pd.DataFrame:
-    column = frame[order]
-    if any(AMBIGUOUS in remark for remark in remarks):
-        raise InputError(
-            f"'{order}' cannot order the rows: {AMBIGUOUS} (line {column.index[0]} may be "
-            f"{column.iloc[0]:%d %B}, or day and month may be swapped). Write them as YYYY-MM-DD."
+        labels, remarks = read_labels(table.typed(name))
+        typed = pd.Series(labels, y.index, name=name)
+        same = (
+            y.dtype.kind in "iuf"
+            and y.isna().equals(typed.isna())
+            and y.nunique() == typed.nunique()
         )
-    if column.dtype.kind == "O":
-        # Text sorts in time only if it has one length and starts with the year, as 2024-Q1 does.
-        sortable = column.str.fullmatch(r"\d{4}\D.*|\d+").all() and column.str.len().nunique() == 1
-        if not sortable:
-            raise InputError(
-                f"'{order}' cannot order the rows: it holds text such as '{column.iloc[0]}', or "
-                "dates written in several ways. Use numbers, or dates as YYYY-MM-DD."
-            )
-    return frame.sort_values(order, kind="stable")
-
-
-def _target(column: pd.Series, task: str | None) -> pd.Series:
-    """The target, unless it is a quantity that words have turned into many classes."""
-    if column.dtype.kind != "O" or task == "classification":
-        return column
-    if task is None and column.nunique() <= 20:
-        return column
-    numbers = pd.to_numeric(column, errors="coerce")
-    if numbers.notna().all():
-        return numbers
-    if column.str.match(r"\W{0,2}\d").mean() > 0.5:
-        words = column[numbers.isna()]
+        y, said = (y, said) if same else (typed, remarks)
+    if task == "classification" and y.nunique() <= MAX_CLASSES:
+        return y, said
+    odd = y[:0]
+    if y.dtype.kind == "f" and any("could not be read" in remark for remark in said):
+        # One such cell is a slip, but without all those like '>50' the rest are no fair sample.
+        lost = table.typed(name)[y.isna()]
+        lost = lost[lost.str.contains(r"\d")]
+        odd = lost if len(lost) > 1 else odd
+    elif y.dtype.kind == "O" and (task or y.nunique() > 20):
+        numbers = pd.to_numeric(y, errors="coerce")
+        if numbers.count() == y.count():
+            return numbers, []
+        odd = _among_numbers(y.dropna())
+    if len(odd):
         raise InputError(
-            f"'{column.name}' mixes numbers with text, such as '{words.iloc[0]}' on line "
-            f"{words.index[0]}. Make each a plain number, or set the task to classification."
+            f"'{name}' mixes numbers with text, such as '{odd.iloc[0]}' on line {odd.index[0]}. "
+            "Make each a plain number, or set the task to classification."
         )
-    return column
+    if y.dtype.kind == "O" and y.nunique() > 10 and _useless(y, first=False):
+        raise InputError(
+            f"'{name}' is free text: {y.nunique():,} of its {y.count():,} values differ. "
+            "Pick a column of numbers, or of a few classes that repeat."
+        )
+    return y, said

@@ -26,6 +26,9 @@ Source: TypeAlias = str | PathLike[str] | bytes | memoryview
 MAX_BYTES = 250_000_000
 MAX_CELLS = 25_000_000
 SMALLER = "Use a random sample of the rows, or fewer columns."
+UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
+# Among numbers, one alphabet's letters cannot be told from another's: £ is a Thai or a Polish one.
+ENCODINGS = (*UNICODE, "cp1252", "cp932")
 # An old Excel file is an OLE container; newer workbooks are zip archives.
 OLE, ZIP, GZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04", b"\x1f\x8b"
 
@@ -90,8 +93,12 @@ def _content(source: Source, name: str) -> bytes:
 
 
 def _decoded(data: bytes, name: str, encoding: str | None, notes: list[str]) -> bytes:
-    era = chardet.EncodingEra.MODERN_WEB
-    used = encoding or chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
+    used = (
+        encoding
+        or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    )
+    if re.search(rb"(?im)^@relation\s", data[:100_000]):
+        raise InputError(f"{name} is an ARFF file, which cannot be read. Save it as CSV.")
     if used is None or re.match(rb"\s*(<[!?]|<html|<table|\[?\s*\{\s*\")", data[:99].lower()):
         raise InputError(f"{name} is not a table. Save it as CSV or as an Excel workbook.")
     try:
@@ -100,7 +107,7 @@ def _decoded(data: bytes, name: str, encoding: str | None, notes: list[str]) -> 
         raise InputError(
             f"{name} cannot be read as {used} ({error}). Give its encoding, such as cp1252."
         ) from None
-    if not encoding and not used.lower().startswith(("utf", "ascii")) and not data.isascii():
+    if not encoding and used.lower() not in UNICODE and not data.isascii():
         notes.append(f"Read the text as {used}. If letters look wrong, give the encoding.")
     if b"\r" in recoded:
         recoded = recoded.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -169,7 +176,11 @@ def _sheet(data: bytes, name: str, wanted: str | None, notes: list[str]) -> Text
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         ]
-        sheets = {each: book.get_sheet_by_name(each) for each in filter(None, [*shown, wanted])}
+        merges = b"opendocument" not in data[:100]  # which cannot give its merged cells
+        sheets = {
+            each: book.get_sheet_by_name(each, load_merged_cells=merges)
+            for each in filter(None, [*shown, wanted])
+        }
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({error}). If it is a zip archive, unpack it; "
@@ -183,17 +194,24 @@ def _sheet(data: bytes, name: str, wanted: str | None, notes: list[str]) -> Text
         others = listed(each for each in names if each != read)
         notes.append(f"Read the largest sheet, '{read}', and not {others}.")
     refuse_large(sheets[read].total_height, sheets[read].total_width)
-    rows = ([_typed(cell) for cell in row] for row in sheets[read].iter_rows())
-    return Text(_written(rows), "\t", names, read)
+    rows = sheets[read].to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheets[read].merged_cell_ranges if merges else []:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    _, start = sheets[read].start or (0, 0)
+    return Text(_written([_typed(cell) for cell in row[start:]] for row in rows), "\t", names, read)
 
 
 def _refuse_heavy_archive(archive: zipfile.ZipFile, name: str) -> None:
     _refuse_heavy(sum(part.file_size for part in archive.infolist()), f"{name}, once unpacked,")
     # A sheet is loaded as a full rectangle, so one stray cell far away can exhaust memory.
     for part in (each for each in archive.namelist() if each.startswith("xl/worksheets/")):
-        if corner := re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)', archive.open(part).read(2000)):
-            columns = sum((letter - 64) * 26**at for at, letter in enumerate(corner[1][::-1]))
-            refuse_large(int(corner[2]), columns)
+        sheet, filled = archive.read(part), rb'"[^>]*><[vif]'
+        used = {each[1] for each in re.finditer(rb'<c r="([A-Z]+)\d+' + filled, sheet)}
+        last = re.match(rb'(?s).*<c r="[A-Z]+(\d+)' + filled, sheet)
+        letters = max(used, key=lambda each: (len(each), each), default=b"")
+        columns = sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1]))
+        refuse_large(int(last[1]) if last else 0, columns)
 
 
 def _typed(cell: Any) -> Any:

@@ -8,10 +8,12 @@ import pandas as pd
 from diagkit.data import Array
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|totaal|totale|totaux|sum|summe|suma|gesamt|合计|合計|итого)"
-_SURE = re.compile(rf"(?i)({_TOTAL}|average|avg|mean|median|overall|mittelwert|moyenne)\W*")
-# These may as well be names: Max, Total Recall.
+_MEAN = "average|avg|mean|median|overall|mittelwert|moyenne"
+_SURE = re.compile(rf"(?i)({_TOTAL}|{_MEAN})\W*")
+# These may as well be names: Max, SD, Total Recall.
 _LIKELY = re.compile(
-    rf"(?i){_SURE.pattern[4:]}|{_TOTAL}\b.{{0,30}}|.{{0,30}}\btotal:?|(all|min|max|count|st\w*\.?d(ev)?)\W*"
+    rf"(?i){_TOTAL}\b.{{0,30}}|.{{0,30}}\btotal:?|({_MEAN}|all|min(imum)?|max(imum)?|range|mode|"
+    r"count|n|s\.?[de]\.?m?|cv|iqr|var(iance)?|st\w*\W*(d|dev\w*|err\w*)|[257][05]%|q[13])\W*"
 )
 
 
@@ -34,6 +36,8 @@ def summary_rows(cells: pd.DataFrame, table: pd.DataFrame) -> Array:
             ).to_numpy()
     closing = np.logical_and.accumulate(once[::-1])[::-1]
     summary = closing & (closing & sure).any()
+    if closing.sum() == 2:  # Max, and then the total
+        summary &= np.logical_or.accumulate(closing & sure)
 
     rows = np.flatnonzero(np.append(labelled[:-1], True))
     matches = np.sum(

@@ -2,6 +2,16 @@
 
 from collections.abc import Iterable
 
+from diagkit.data import count
+from diagkit.errors import InputError
+
+LEAST_ROWS = 8
+
+
+def too_few(name: str, rows: int) -> InputError:
+    have = f"too few rows: only {count(rows, 'row')}" if rows else "no rows"
+    return InputError(f"{name} has {have} of data. A diagnosis needs {LEAST_ROWS} or more.")
+
 
 def listed(items: Iterable[object], most: int = 5) -> str:
     """The first few items, quoted as typed.

@@ -1,6 +1,8 @@
+import io
 import json
 import subprocess
 import sys
+from contextlib import suppress
 
 import pandas as pd
 import pytest
@@ -28,6 +30,24 @@ def test_a_file_gets_a_report_as_text_json_and_a_page(table, tmp_path, capsys):
     assert "Verdict: bias" in (tmp_path / "r.html").read_text(encoding="utf-8")
     assert main(["diagnose", table, "--target", "1", "--degree", "5", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["verdict"] == "fine"
+
+
+def test_the_page_is_saved_though_printing_fails(table, tmp_path, monkeypatch):
+    closed = io.StringIO()
+    closed.close()
+    monkeypatch.setattr(sys, "stdout", closed)
+    with suppress(ValueError):
+        main(["diagnose", table, "--target", "y", "--html", str(tmp_path / "r.html")])
+    assert "Verdict" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-groups", "--no-order"]])
+def test_the_roles_that_are_found_can_be_turned_off(table, flags, capsys):
+    days = pd.date_range("2020", periods=150)
+    pd.read_csv(table).assign(day=days, user=days.day_of_year // 3).to_csv(table, index=False)
+    assert main(["diagnose", table, "--target", "y", "--json", *flags]) == 0
+    notes = " ".join(json.loads(capsys.readouterr().out)["notes"])
+    assert ["later rows" in notes, "a new 'user'" in notes] == [not flags] * 2
 
 
 def test_another_kind_of_model_can_be_chosen(table, capsys):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from diagkit import InputError
 from diagkit.tables import load_table, sources
@@ -35,9 +36,18 @@ def column(cells):
         (["01234", "90210"], ["01234", "90210"], "codes"),
         (["12 kg", "13 kg", "500 g", "9 kg"], [12, 13, None, 9], "'500 g'"),
         (["3", "-999", "5", "4"], [3, None, 5, 4], "-999"),
-        (["31", "9999", "58", "-99", "-99"], [31, None, 58, None, None], "9999"),
+        (["31", "9999", "58", "40", "-99"], [31, 9999, 58, 40, None], "9999 was kept"),
+        (["31", "-200", "58", "40", "-200"], [31, -200, 58, 40, -200], "-200 was kept"),
+        (["3", "None", "1", "-"], [3, None, 1, None], "'None' and '-' (lines 3 and 5)"),
+        (["7 / 10", "10/10", "3.5 / 10"], [7, 10, 3.5], "'/10' was taken off"),
+        (["30:00", "45:00", "1:30:00"], [0.5, 0.75, 1.5], "0.75 hours"),
+        (
+            ["15/01/60", "20/05/02"],
+            [pd.Timestamp("1960-01-15"), pd.Timestamp("2002-05-20")],
+            "1960 to 2002",
+        ),
         (["1.5", "inf", "2.5"], [1.5, None, 2.5], "infinite"),
-        (["10%", "0.25", "30%"], [10, 25, 30], "multiplied by 100"),
+        (["10%", "0.25", "30%", "5%"], [10, None, 30, 5], "'0.25' (line 3)"),
         (["02/01/2024", "03/01/2024"], [pd.Timestamp(2024, m, 1) for m in (2, 3)], "the month was"),
         (["7:30", "1:15 PM"], [7.5, 13.25], "times"),
     ],
@@ -55,6 +65,7 @@ def test_what_is_assumed_of_a_column_is_noted(cells, expected, note):
         (["1,234", "0,5"], [1.234, 0.5]),
         (["(1.50)", "−3", "1'200.5", "1,23,456"], [-1.5, -3, 1200.5, 123456]),
         (["0", "1", "2", "3+"] * 3, ["0", "1", "2", "3+"] * 3),
+        (["1", "2-", "2", "3-"] * 3, ["1", "2-", "2", "3-"] * 3),
         (["AA", "Aa", "aa"] * 3, ["AA", "Aa", "aa"] * 3),
         (["-200", "-150", "-200", "40", "190"], [-200, -150, -200, 40, 190]),
         (["999", "499", "799", "999"], [999, 499, 799, 999]),
@@ -77,6 +88,7 @@ def test_honest_values_are_left_alone(cells, expected):
         ("Author,me\nDate,2024-01-01\n\nk,v\na,1\nb,2\nc,4\n", "lines 1 and 2, above"),
         ("# by us, here\n# in May, 2024\nk,v\na,1\nb,2\nc,4\n", "lines 1 and 2, above"),
         ('"k" "v"\n"1" "a" 1\n"2" "b" 2\n"3" "a" 4\n', "'column 0'"),
+        ("k,v\na,1\nb,2\nc,4\nn,3\nMean,2.3\nStd. Dev.,1.5\n", "lines 5, 6 and 7: a total"),
         ("t,v\n1,1\nt,v\n2,2\n3,4\n", "line 3: the header again"),
         ('k,v\n"two\nlines",1\nb,9,9\nc,2\nd,4\n', "line 4 has 3 values"),
         ("v,v,\n1,5,6\n2,6,7\n4,7,9\n", "'v (2)' and 'column 2'"),
@@ -94,6 +106,8 @@ def test_a_total_needs_no_label():
 
 def test_years_may_name_columns():
     assert list(load_table(b"land,2019,2020\nA,1.5,2\nB,2,3\n").frame) == ["land", "2019", "2020"]
+    table = load_table(b"land,1990,2000,2005,2006\nA,1.5,2,3,\nB,2,3,4,\n")
+    assert values(table, "2005") == [3, 4]
 
 
 def test_a_word_far_down_leaves_a_column_of_numbers():
@@ -138,6 +152,8 @@ def test_an_encoding_can_be_given():
     ("source", "message"),
     [
         (b"", "no rows"),
+        (b"a,b\n1,2\n3,4\n\nCosts\nc,d\n5,6\n7,8\n", "second table starts on line 6"),
+        (b"% iris\n@RELATION r\n@attribute a real\n@data\n1\n2\n", "ARFF"),
         (b"a,b\n", "no rows"),
         (b"x,y\n0.5,1,200\n0.7,3,400\n", "2 names, but most lines have 3"),
         (b'a,b\n1,"x\n2,y\n3,z\n', "Line 2 has an unclosed quote"),
@@ -184,3 +200,37 @@ def test_any_text_gives_a_table_or_a_message(pieces):
         assert str(error).endswith(".")
     else:
         assert frame.size and frame.columns.is_unique
+
+
+@pytest.mark.parametrize("cell", ["£{}", "{} €", "{}°", "{}°C", "café {}"])
+@pytest.mark.parametrize("rows", [3, 300])
+def test_windows_text_keeps_its_signs(cell, rows):
+    cells = [cell.format(at * 7) for at in range(rows)]
+    content = "\n".join(["k,v", *(f"1.5,{each}" for each in cells)]).encode("cp1252")
+    assert values(load_table(content, as_text=True), "v") == cells
+
+
+def test_a_code_that_several_columns_share_is_missing():
+    table = load_table(b"a,b\n1,7\n-200,8\n3,-200\n4,6\n2,9\n")
+    assert (values(table, "a"), values(table, "b")) == ([1, None, 3, 4, 2], [7, 8, None, 6, 9])
+
+
+@pytest.mark.parametrize("as_text", [True, False])
+def test_a_first_row_with_a_word_for_a_number_is_no_row_of_units(as_text):
+    table = load_table(b"name,number\nAnn,pending\nBo,17\nCy,18\nDi,25\n", as_text=as_text)
+    assert values(table, "name") == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_as_text_loses_no_short_row():
+    table = load_table(b"name,room,no\nAnn,a,1\nBo\nCy,b\nDi,a,2\nEd,b,3\n", as_text=True)
+    assert values(table, "name") == ["Ann", "Bo", "Cy", "Di", "Ed"]
+
+
+def test_merged_cells_fill_their_rows_and_a_bold_empty_cell_is_nothing():
+    book, out = Workbook(), io.BytesIO()
+    for row in [[], [None, "pen", "v"], [None, "a", 1], [None, None, 2], [None, "b", 4]]:
+        book.active.append(row)
+    book.active.merge_cells("B3:B4")
+    book.active["XFD900000"].font = Font(bold=True)
+    book.save(out)
+    assert values(load_table(out.getvalue()), "pen") == ["a", "a", "b"]

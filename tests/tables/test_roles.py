@@ -25,6 +25,10 @@ def read(target="y", how=None, **columns):
         ("built", 1950 + np.arange(ROWS), True),
         ("day", np.arange(ROWS), True),
         ("paid", np.arange(ROWS) * 7919 % 1009, True),
+        ("rank", np.arange(ROWS) + 1, True),
+        ("warmth", np.arange(ROWS) + 20, True),
+        ("price index", np.arange(ROWS) * 2 + 100, True),
+        ("Mach number", np.arange(ROWS) * 7919 % 1009, True),
         ("flag", ["x", ""] * (ROWS // 2), True),
     ],
 )
@@ -61,8 +65,13 @@ def test_rows_without_a_target_are_counted_and_a_footer_is_no_class():
         ({"target": "wieght", "weight": NOISE}, "Did you mean 'weight'"),
         ({"target": 5, "x": NOISE}, "from 0 to 1"),
         ({"how": {"drop": ["y"]}, "x": NOISE}, "is the target"),
+        ({"x": NOISE, "y": [f"Guest {at}" for at in range(ROWS)]}, "free text.*Pick"),
+        ({"x": NOISE, "y": [*range(ROWS - 2), ">90", ">90"]}, "'>90' on line 60"),
         ({"id": np.arange(ROWS)}, "No column is left"),
-        ({"how": {"order": "d"}, "d": ["01/02/2024", "03/04/2024"] * 30}, "day or the month.*YYYY"),
+        (
+            {"how": {"order": "d"}, "d": ["01/05/2024", "03/02/2024", "06/07/2024"] * 20},
+            "is the day.*YYYY",
+        ),
         ({"how": {"order": "d"}, "d": ["13/02/2024", "02/14/2024"] * 30}, "several ways"),
         ({"how": {"groups": "g"}, "g": ["a"] * 59 + [""], "x": NOISE}, "line 61"),
         ({"x": NOISE, "y": [f"{at}" + " or so" * (at % 3 == 1) for at in range(ROWS)]}, "line 3"),
@@ -71,3 +80,22 @@ def test_rows_without_a_target_are_counted_and_a_footer_is_no_class():
 def test_a_refusal_names_its_cause(arguments, message):
     with pytest.raises(InputError, match=message):
         read(**arguments)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["2.1", "2.10", "2.2"], ["1", "2", "3", "-999"], ["None", "1", "2"], ["Mr", "MR", "mr."]],
+)
+def test_classes_stay_as_typed(labels):
+    y = np.resize(labels, ROWS)
+    assert read(how={"task": "classification"}, x=NOISE, y=y).y.astype(str).tolist() == y.tolist()
+
+
+def test_numbers_mixed_with_text_are_not_called_free_text():
+    data = read(x=NOISE, gdp=[f"{at + 90}{' p' * (at % 2)}" for at in range(ROWS)])
+    assert "Left out 'gdp': numbers mixed with text such as '91 p'." in data.notes
+
+
+def test_one_row_is_too_few():
+    with pytest.raises(InputError, match="too few rows.* needs 8"):
+        read_table(b"size,cost\n50,1.5\n", "cost")

@@ -1,0 +1,132 @@
+"""When each row was recorded: by the column that the user named, or by one that is found."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from diagkit.errors import InputError
+from diagkit.tables.dates import AMBIGUOUS, MONTHS, read_dates, runs
+from diagkit.tables.ids import words
+from diagkit.tables.loading import LoadedTable
+
+LEAST_TIMES = 6
+"""Five folds of later rows, and something to fit first."""
+ONE_WAY = 0.75
+"""The share of steps that go one way in a file of series. By chance it is a half."""
+FOLLOWS = 0.3
+"""How closely the target at one time must correlate with that at the next, in a shuffled file."""
+
+_CALENDAR = ("year|yr", "quarter|qtr", "month|mnth|mo", "week", "day", "hour|hr")
+_COUNTER = re.compile(
+    rf"(.* )?(date|datetime|timestamp)( .*)?|((fiscal|calendar|unix) )?(year ?month|time ?step|"
+    rf"{'|'.join(_CALENDAR)}|period|time|step)( (no|num|number|index|id|s|sec|ms|min))?"
+)
+_YEAR = r"((?:19|20)\d\d)"
+_DIGITS = (
+    rf"{_YEAR}(\d\d)(\d\d)", rf"(\d?\d)(\d\d){_YEAR}", rf"{_YEAR}(?:[.,]|(?=\d\d))(\d\d?)",
+    rf"(\d?\d)[.,]?{_YEAR}", r"(\d?\d)(\d\d)(\d\d)",
+)  # fmt: skip
+
+
+def read_order(table: LoadedTable, name: str) -> pd.Series:
+    """Values that sort as the column's times do; an error if that is in doubt."""
+    times, remarks = table.frame[name], table.remarks.get(name, [])
+    if times.dtype.kind != "M":
+        typed = table.typed(name)
+        cells = typed[times.notna()].drop_duplicates()
+        # Dates such as 01.2000 or 31012024 would sort wrongly as numbers.
+        for form in (
+            each for each in _DIGITS if cells.head(1000).str.fullmatch(each).mean() > 0.95
+        ):
+            parts = cells.str.extract(f"^{form}$").fillna("").to_numpy()
+            dates, said = read_dates(["/".join(each) for each in parts])
+            if pd.notna(dates).mean() > 0.95:
+                times, remarks = typed.map(pd.Series(dates, cells.to_numpy())), said
+                break
+    doubt = next((remark.partition(";")[0] for remark in remarks if AMBIGUOUS in remark), None)
+    if times.dtype.kind == "O":
+        # Text sorts in time only if it has one length and starts with the year, as 2024-W07 does.
+        text = times.dropna()
+        if (
+            not text.str.fullmatch(r"\d{4}[-/ ]?[A-Z]?\d+|\d+").all()
+            or text.str.len().nunique() > 1
+        ):
+            doubt = f"it holds text such as '{text.iloc[0]}', or dates written in several ways"
+    if doubt:
+        raise InputError(
+            f"'{name}' cannot order the rows: {doubt}. Use numbers, or dates as YYYY-MM-DD."
+        )
+    return times
+
+
+def find_order(table: LoadedTable, frame: pd.DataFrame, y: pd.Series) -> pd.Series | None:
+    """The times along which the rows run or the target `y` moves, under their column's name."""
+    for times in _candidates(table, frame):
+        ranks = times.rank(method="dense")
+        if ranks.max() < LEAST_TIMES or ranks.count() < len(ranks) / 2:
+            continue
+        steps = np.diff(ranks.dropna())
+        forward = steps[steps != 0] > 0
+        if max(forward.mean(), 1 - forward.mean()) > max(ONE_WAY, 0.5 + len(forward) ** -0.5):
+            return times.ffill().bfill()
+        means = y.groupby(ranks).mean().rank()
+        varies = means.iloc[1:-1].nunique() > 1
+        if varies and means.autocorr() > max(FOLLOWS, 4 / np.sqrt(len(means))):
+            return times.fillna(times.dropna().min())
+    return None
+
+
+def _candidates(table: LoadedTable, frame: pd.DataFrame) -> Iterator[pd.Series]:
+    """Dates, then a calendar spread over columns, then counters."""
+    names = [name for name in frame if not re.search(r"birth|\bborn|\bdob\b", words(name))]
+    dated = [name for name in names if frame[name].dtype.kind == "M"]
+    counters = [n for n in names if n not in dated and (n == "t" or _COUNTER.fullmatch(words(n)))]
+    yield from _readable(table, frame, sorted(dated, key=lambda n: not runs(frame[n].dropna())))
+    parts = [n for unit in _CALENDAR for n in counters if re.fullmatch(unit, words(n))]
+    calendar = pd.DataFrame({name: _numbered(frame[name]) for name in parts}).dropna(
+        axis=1, how="all"
+    )
+    if calendar.shape[1] > 1:
+        order = calendar.groupby(list(calendar)).ngroup()
+        # Without the year, January may follow December or come before it.
+        if re.fullmatch(_CALENDAR[0], words(calendar.columns[0])) or runs(order.dropna()):
+            yield order.rename(" + ".join(calendar))
+    for times in _readable(table, frame, counters):
+        # A year such as 82 that many rows share may only describe them, as a car's does.
+        short = (
+            words(str(times.name)) in ("year", "yr")
+            and times.dtype.kind in "if"
+            and times.max() < 100
+        )
+        if (
+            times.dtype.kind == "M"
+            or runs(times.dropna())
+            and not short
+            or _one_row_each(times, frame)
+        ):
+            yield times
+
+
+def _numbered(column: pd.Series) -> pd.Series:
+    """Numbers, or the numbers of months that are named."""
+    return column.str.lower().map(MONTHS) if column.dtype.kind == "O" else column
+
+
+def _readable(table: LoadedTable, frame: pd.DataFrame, names: list[str]) -> Iterator[pd.Series]:
+    for name in names:
+        try:
+            yield read_order(table, name)[frame.index]
+        except InputError:
+            continue
+
+
+def _one_row_each(times: pd.Series, frame: pd.DataFrame) -> bool:
+    """Whether each time has one row, or one for each of the series that some column names."""
+    series = times.value_counts().max()
+    return series == 1 or any(
+        column.nunique() <= 1.5 * series
+        and not pd.concat([times, column], axis=1).duplicated().any()
+        for _, column in frame.select_dtypes(exclude="floating").items()
+    )
