@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +13,9 @@ import pandas as pd
 from diagkit import plots
 from diagkit.data import Array, Data
 from diagkit.errors import InputError, whole
-from diagkit.evaluation import Remarks, Scored, against_baseline, baseline, check, score, variants
-from diagkit.folds import resample, shrink
+from diagkit.evaluation import Exam, Scored, Scores, score, set_exam, variants
+from diagkit.evaluation.exam import require
+from diagkit.folds import shrink
 from diagkit.metrics import MetricLike
 
 if TYPE_CHECKING:
@@ -31,26 +32,25 @@ class Curve(Scored):
     values: tuple[Any, ...]
     train: Array
     cv: Array
-    baseline: float
-    metric: str
 
     @property
     def best(self) -> Any:
-        """The value with the lowest mean cv error."""
-        return self.values[self.cv.mean(1).argmin()]
+        """The value with the best mean on the cv rows."""
+        return self.values[self._best(self.cv.mean(1))]
 
     def __str__(self) -> str:
         train, cv, learning = self.train.mean(1), self.cv.mean(1), self.param == "m"
-        at = int(np.argmax(self.values) if learning else cv.argmin())
+        at = int(np.argmax(self.values) if learning else self._best(cv))
         value = self.values[at]
         shown = f"{value:.4g}" if isinstance(value, float) else value
         where = f"With {value:,} rows" if learning else f"Best at {self._name} = {shown}"
-        errors = f"J_train {plots.number(train[at])}, J_cv {plots.number(cv[at])} ({self.metric})"
-        lines = [f"{where}: {errors}.", *against_baseline(cv[at], self.baseline)]
+        parts = {"train": train[at], "cv": cv[at]}
+        both = ", ".join(f"{self._named(part)} {plots.number(x)}" for part, x in parts.items())
+        lines = [f"{where}: {both} ({self.metric})."]
         numeric = not learning and len(cv) > 2 and all(isinstance(v, Real) for v in self.values)
         if numeric and value in (min(self.values), max(self.values)) and value not in (0, 1):
             lines.append("That is the edge of the values tried. A better one may lie beyond it.")
-        return "\n".join([*lines, *self.notes])
+        return "\n".join([*lines, *self._remarks(cv[at])])
 
     @property
     def _name(self) -> str:
@@ -58,10 +58,13 @@ class Curve(Scored):
 
     def plot(self, ax: Axes | None = None, **how: Any) -> Axes:
         """Both errors, with a band for their spread over the folds. `how` goes to `plots.curve`."""
-        mark = {} if self.param == "m" else {"lowest J_cv": self.best}
-        how = {"xlabel": self._name, "ylabel": self.metric, "mark": mark} | how
+        metric = self._exam.metric
+        best = "best cv" if metric.higher_is_better else "lowest J_cv"
+        mark = {} if self.param == "m" else {best: self.best}
+        perfect = metric.perfect if metric.higher_is_better else None
+        how = {"xlabel": self._name, "ylabel": self.metric, "mark": mark, "perfect": perfect} | how
         ax = plots.curve(self.values, {"train": self.train, "cv": self.cv}, ax=ax, **how)
-        if self.cv.mean(1).min() > self.baseline:
+        if all(map(self._loses, self.cv.mean(1))):
             plots.level(self.baseline, "baseline", ax=ax)
         return ax
 
@@ -100,12 +103,18 @@ def validation_curve(
     >>> validation_curve(Linear(), sample("wave", m=30), "degree", [1, 4, 20]).best
     4
     """
-    values, (rows, folds) = _listed("values", values), resample(data, cv, seed)
-    check(model, rows)
-    scores = score(variants(model, param, values), rows, folds, metric, seed=seed, n_jobs=n_jobs)
-    nothing = baseline(rows, folds, scores.metric)
-    errors, remarks = (scores.train, scores.cv, nothing), Remarks(scores.notes, rows, folds)
-    return Curve(param, values, *errors, scores.metric.label, _remarks=remarks)
+    values = _listed("values", values)
+    exam = set_exam([model], data, cv, metric, seed, n_jobs)
+    models = variants(model, param, values)
+    for each in models:
+        require(each, exam.metric)
+    scores = score(models, exam)
+    return _curve(param, values, scores, scores.exam)
+
+
+def _curve(param: str, values: tuple[Any, ...], scores: Scores, exam: Exam) -> Curve:
+    errors = (each.reshape(len(values), -1) for each in (scores.train, scores.cv))
+    return Curve(param, values, *map(exam.metric.quoted, errors), _exam=exam, _notes=scores.notes)
 
 
 def learning_curve(
@@ -129,10 +138,11 @@ def learning_curve(
     >>> learning_curve(Linear(degree=3), sample("wave"), [10, 40]).values
     (10, 40)
     """
-    rows, folds = resample(data, cv, seed)
+    exam = set_exam([model], data, cv, metric, seed, n_jobs)
+    rows, folds = exam.data, exam.folds
     most = min(len(fold.train) for fold in folds)
     least = 1 if rows.task == "regression" else len(rows.classes)
-    if sizes is None:
+    if default := sizes is None:
         first = min(max(most // 8, 2 * least, 8), max(most // 2, least), most)
         sizes = np.unique(np.linspace(first, most, 8).round().astype(int))
     wanted = _listed("sizes", sizes)
@@ -143,9 +153,11 @@ def learning_curve(
         if not least <= whole("Each size", size) <= most:
             why = "one for each class" if size < least else "the training rows of a fold"
             raise InputError(f"A size must be from {least} to {most} ({why}), not {size}.")
-    scores = score(
-        [model], rows, shrink(rows, folds, wanted, seed), metric, seed=seed, n_jobs=n_jobs
-    )
-    train, held = (each.reshape(len(wanted), -1) for each in (scores.train, scores.cv))
-    nothing, remarks = baseline(rows, folds, scores.metric), Remarks(scores.notes, rows, folds)
-    return Curve("m", wanted, train, held, nothing, scores.metric.label, _remarks=remarks)
+    while True:
+        try:
+            scores = score([model], replace(exam, folds=shrink(rows, folds, wanted, seed)))
+            return _curve("m", wanted, scores, replace(scores.exam, folds=folds))
+        except InputError:
+            if not default or len(wanted) == 1:
+                raise
+            wanted = wanted[1:]  # too few rows for this model, such as fewer than its neighbours

@@ -41,9 +41,9 @@ def _apportion(data: Dataset, shares: Array, rng: np.random.Generator) -> Array:
     """For each row, the part that it goes to."""
     m, edges = len(data), np.cumsum(shares)[:-1]
     if data.ordered:
-        return np.searchsorted(np.round(edges * m), np.arange(m), side="right")
-    if data.groups is not None:
-        return _apportion_groups(data, shares, rng)
+        return np.searchsorted(_between_times(data, edges * m), np.arange(m), side="right")
+    if data.kin is not None:
+        return _apportion_kin(data, data.kin, shares, rng)
     # Deal the rows, class by class, to parts whose turns are spread as evenly as their sizes allow.
     sizes = np.diff(np.round(np.r_[0, edges, 1] * m)).astype(int)
     turns = np.concatenate([(np.arange(size) + 0.5) / max(size, 1) for size in sizes])
@@ -57,8 +57,22 @@ def _apportion(data: Dataset, shares: Array, rng: np.random.Generator) -> Array:
     return dealt
 
 
-def _apportion_groups(data: Dataset, shares: Array, rng: np.random.Generator) -> Array:
-    group = pd.factorize(data.groups)[0]
+def _between_times(data: Dataset, edges: Array) -> Array:
+    """The nearest places to `edges` at which ordered rows can be cut without dividing a time."""
+    if data.times is None:
+        return edges.round().astype(int)
+    places = np.flatnonzero(data.times[1:] != data.times[:-1]) + 1
+    if not len(places):
+        raise InputError("All the rows have one time, so none comes later. Leave out the order.")
+    return places[np.abs(places - edges[:, None]).argmin(1)]
+
+
+def _apportion_kin(data: Dataset, kin: Array, shares: Array, rng: np.random.Generator) -> Array:
+    """Keep together each group, and each row with its copies."""
+    if data.groups is None:
+        distinct, group = np.unique(kin, return_inverse=True)
+        return _apportion(data.take(distinct), shares, rng)[group]
+    group = pd.factorize(kin)[0]
     sizes = np.bincount(group)
     if len(sizes) < len(shares):
         raise InputError(
@@ -82,8 +96,8 @@ def _apportion_groups(data: Dataset, shares: Array, rng: np.random.Generator) ->
 def split(data: Dataset, shares: Sequence[float] = (0.6, 0.2, 0.2), *, seed: int = 0) -> Split:
     """Shuffle the rows and share them out: train, cv and test, or with two shares train and test.
 
-    Each class keeps its proportion, a group stays in one part, and ordered rows are cut from past
-    to future without shuffling.
+    Each class keeps its proportion, a group stays in one part, and so do the copies of a row.
+    Ordered rows are cut from past to future, between two times.
 
     Examples
     --------
@@ -113,10 +127,10 @@ def split(data: Dataset, shares: Sequence[float] = (0.6, 0.2, 0.2), *, seed: int
 
 
 def _unseen(data: Dataset, earlier: Array, rows: Array) -> Array:
-    """`rows`, less those whose group is among the earlier rows."""
-    if data.groups is None:
+    """`rows`, less those that copy an earlier row or share its group."""
+    if data.kin is None:
         return rows
-    return rows[~pd.Index(data.groups[rows]).isin(data.groups[earlier])]
+    return rows[~np.isin(data.kin[rows], data.kin[earlier])]
 
 
 def _require(data: Any, kinds: Any) -> None:
@@ -124,9 +138,7 @@ def _require(data: Any, kinds: Any) -> None:
         raise InputError(f"data is a {type(data).__name__}. Pass a dk.Dataset(X, y).")
 
 
-def resample(
-    data: Data, cv: Any = None, seed: int = 0, repeats: int = 1
-) -> tuple[Dataset, list[Fold]]:
+def resample(data: Data, cv: Any = None, seed: int = 0) -> tuple[Dataset, list[Fold]]:
     """The rows that may be used, and their folds. A Split's test rows are not among them."""
     _require(data, Data)
     if isinstance(data, Split):
@@ -137,12 +149,15 @@ def resample(
             )
         if cv is not None:
             raise InputError("A Split has its own cv part. Leave out cv=, or pass split.train.")
-        m, data = len(data.train), stack([data.train, data.cv])
+        held = data.cv
+        if held.task == "classification":
+            held = held.with_classes(data.train.classes, "The cv part")
+        m, data = len(data.train), stack([data.train, held])
         folds = [Fold(np.arange(m), np.arange(m, len(data)))]
     elif (hasattr(cv, "split") or np.iterable(cv)) and not isinstance(cv, str):
         folds = _given(data, cv, seed)
     else:
-        folds = _made(data, cv, generator(seed), 1 if data.ordered else repeats)
+        folds = _made(data, cv, generator(seed))
     if data.task == "classification":
         for fold in folds:
             if (codes := data.codes[fold.train]).min() == codes.max():
@@ -172,9 +187,9 @@ def _given(data: Dataset, cv: Any, seed: int) -> list[Fold]:
     return folds
 
 
-def _made(data: Dataset, cv: Any, rng: np.random.Generator, repeats: int) -> list[Fold]:
+def _made(data: Dataset, cv: Any, rng: np.random.Generator) -> list[Fold]:
     m = len(data)
-    units = m if data.groups is None else len(pd.unique(data.groups))
+    units = m if data.groups is None else len(pd.unique(data.kin))
     k = max(2, min(5, units - data.ordered)) if cv is None else whole("cv", cv, 2)
     if units < k + data.ordered:
         have = count(units, "row" if data.groups is None else "group")
@@ -182,10 +197,11 @@ def _made(data: Dataset, cv: Any, rng: np.random.Generator, repeats: int) -> lis
     rows, folds = np.arange(m), []
     if data.ordered:
         # The first fit has half the rows: a fit on far fewer would say little about one on all.
-        edges = np.linspace(min(m // 2, m - k), m, k + 1).round().astype(int)
+        starts = _between_times(data, np.linspace(min(m // 2, m - k), m, k + 1)[:-1])
+        edges = [*np.unique(starts), m]
         for start, end in zip(edges, edges[1:], strict=False):
             folds.append(Fold(rows[:start], _unseen(data, rows[:start], rows[start:end])))
-    for _ in range(0 if data.ordered else repeats):
+    else:
         part = _apportion(data, np.full(k, 1 / k), rng)
         if data.task == "classification" and data.groups is None:
             part[np.bincount(data.codes)[data.codes] == 1] = -1  # a lone row can only teach

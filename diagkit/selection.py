@@ -13,18 +13,8 @@ import pandas as pd
 from diagkit import plots
 from diagkit.data import Array, Dataset, Split
 from diagkit.errors import InputError
-from diagkit.evaluation import (
-    Remarks,
-    Scored,
-    against_baseline,
-    baseline,
-    describe,
-    error,
-    fit,
-    score,
-)
-from diagkit.folds import resample
-from diagkit.metrics import Metric, MetricLike
+from diagkit.evaluation import Scored, describe, error, fit, score, set_exam
+from diagkit.metrics import MetricLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,26 +28,21 @@ class Selection(Scored):
     names: tuple[str, ...]
     train: Array
     cv: Array
-    baseline: float
-    _metric: Metric
     _test: Dataset | None
-
-    @property
-    def metric(self) -> str:
-        return self._metric.label
+    _asked: MetricLike
 
     @cached_property
     def test(self) -> float:
         """The best model's test error. Nothing looks at the test rows until this is read."""
         if self._test is None:
             raise InputError("This Split has no test part. Split three ways to get one.")
-        return error(self.best, self._test, self._metric)
+        return error(self.best, self._test, self._asked)
 
     def __str__(self) -> str:
-        at = self.cv.argmin()
-        best = f"Best of {len(self.cv)}: {self.names[at]}, with J_cv {plots.number(self.cv[at])}"
-        loses = against_baseline(self.cv[at], self.baseline)
-        return "\n".join([f"{best} ({self.metric}).", *loses, *self.notes])
+        at = self._best(self.cv)
+        error = f"{self._named('cv')} {plots.number(self.cv[at])}"
+        best = f"Best of {len(self.cv)}: {self.names[at]}, with {error}"
+        return "\n".join([f"{best} ({self.metric}).", *self._remarks(self.cv[at])])
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Each candidate's errors, with the winner marked."""
@@ -69,9 +54,12 @@ class Selection(Scored):
         names = [name if len(name) < 30 else f"{name[:28]}…" for name in names]
         if len(set(names)) < len(names):
             names = [f"{i + 1}. {name}" for i, name in enumerate(names)]
-        errors, mark = {"train": self.train, "cv": self.cv}, {"chosen": names[self.cv.argmin()]}
-        ax = plots.curve(names, errors, ax=ax, xlabel="candidate", ylabel=self.metric, mark=mark)
-        if self.cv.min() > self.baseline:
+        errors, mark = {"train": self.train, "cv": self.cv}, {"chosen": names[self._best(self.cv)]}
+        metric = self._exam.metric
+        perfect = metric.perfect if metric.higher_is_better else None
+        labels: Any = {"xlabel": "candidate", "ylabel": self.metric}
+        ax = plots.curve(names, errors, ax=ax, mark=mark, perfect=perfect, **labels)
+        if all(map(self._loses, self.cv)):
             plots.level(self.baseline, "baseline", ax=ax)
         return ax
 
@@ -107,9 +95,9 @@ def select(
     if not candidates:
         raise InputError("models is empty. Give at least one candidate.")
     names = tuple(map(str, models) if isinstance(models, Mapping) else map(describe, candidates))
-    rows, folds = resample(split)
-    scores = score(candidates, rows, folds, metric, n_jobs=n_jobs)
+    scores = score(candidates, set_exam(candidates, split, metric=metric, n_jobs=n_jobs))
     best, _ = fit(candidates[scores.cv.argmin()], split.train)
-    errors = scores.train[:, 0], scores.cv[:, 0], baseline(rows, folds, scores.metric)
-    remarks = Remarks(scores.notes, rows, folds)
-    return Selection(best, names, *errors, scores.metric, split.test, _remarks=remarks)
+    exam, chosen = scores.exam, scores.exam.metric
+    train, cv = chosen.quoted(scores.train[:, 0]), chosen.quoted(scores.cv[:, 0])
+    asked = chosen if metric is None else metric
+    return Selection(best, names, train, cv, split.test, asked, _exam=exam, _notes=scores.notes)

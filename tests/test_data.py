@@ -34,7 +34,7 @@ def test_a_few_whole_numbers_are_a_quantity_with_a_note():
 
 
 def test_rows_are_matched_by_position_and_copied():
-    X, y = pd.DataFrame({"a": [1.0, 2, 3]}, index=[2, 1, 0]), pd.Series([10.0, 20, 30])
+    X, y = pd.DataFrame({"a": [1.0, 2, 3]}, index=[7, 5, 6]), pd.Series([10.0, 20, 30])
     data = dk.Dataset(X, y)
     X.iloc[0, 0], y.iloc[0] = -1, -1
     assert data.to_frame().to_numpy().tolist() == [[1, 10], [2, 20], [3, 30]]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,3 +58,37 @@ def test_an_unseeded_splitter_follows_the_seed():
     expected = [held.tolist() for _, held in KFold(3, shuffle=True, random_state=7).split(data.X)]
     assert [fold.cv.tolist() for fold in resample(data, splitter, 7)[1]] == expected
     assert splitter.random_state is None
+
+
+@given(seed=seeds, values=st.sampled_from([4, 1000]), grouped=st.booleans(), ordered=st.booleans())
+def test_a_row_is_never_scored_against_its_copy(seed, values, grouped, ordered):
+    rng = np.random.default_rng(seed)
+    source = rng.permutation(np.r_[np.arange(150), rng.integers(150, size=20)])
+    X, y = rng.integers(values, size=(150, 16)), rng.integers(2, size=150)
+    groups = np.arange(170) // 2 if grouped else None
+    data = dk.Dataset(X[source], y[source], groups=groups, ordered=ordered)
+    for train, cv in resample(data, seed=seed)[1]:
+        assert not set(source[train]) & set(source[cv])
+        assert not grouped or not set(groups[train]) & set(groups[cv])
+    parts = [set(map(tuple, part.X)) for part in dk.split(data, seed=seed)]
+    assert sum(map(len, parts)) == len(set.union(*parts))
+
+
+@given(seed=seeds, shape=st.sampled_from([(1, 60), (2, 30), (3, 4), (6, 5), (12, 2)]))
+def test_rows_that_are_equal_by_chance_are_dealt_like_any_others(seed, shape):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(shape[1], size=(300, shape[0]))
+    y = X.sum(1) + rng.normal(size=300) > X.sum(1).mean()
+    coarse, fine = (resample(dk.Dataset(each, y))[1] for each in (X, range(300)))
+    assert [fold.cv.tolist() for fold in coarse] == [fold.cv.tolist() for fold in fine]
+
+
+@given(seed=seeds, told=st.booleans())
+def test_the_rows_of_one_time_stay_on_one_side(seed, told):
+    rng = np.random.default_rng(seed)
+    days = pd.date_range("2024-01-01", periods=15).repeat(rng.integers(5, 30, 15))
+    how = {"times": days} if told else {"ordered": True}
+    data = dk.Dataset(pd.DataFrame({"day": days}), rng.normal(size=len(days)), **how)
+    assert all(days[train].max() < days[cv].min() for train, cv in resample(data)[1])
+    train, cv, test = dk.split(data)
+    assert train.X.day.max() < cv.X.day.min() <= cv.X.day.max() < test.X.day.min()

@@ -1,6 +1,14 @@
 """Rows to learn from, and the parts that they are split into."""
 
-from diagkit.data.columns import Array, Table, Task, as_table, refuse_infinite, take
+from diagkit.data.columns import (
+    Array,
+    Table,
+    Task,
+    as_table,
+    refuse_infinite,
+    refuse_reordered,
+    take,
+)
 from diagkit.data.dataset import MAX_COLUMNS, MAX_ROWS, Dataset, count, stack
 from diagkit.data.parts import Data, Split
 
@@ -16,6 +24,7 @@ __all__ = [
     "as_table",
     "count",
     "refuse_infinite",
+    "refuse_reordered",
     "stack",
     "take",
 ]

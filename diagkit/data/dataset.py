@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from diagkit.data.columns import (
+    MANY_VALUES,
     Array,
     Table,
     Task,
@@ -21,6 +22,8 @@ from diagkit.data.columns import (
     refuse_infinite,
     take,
 )
+from diagkit.data.copies import originals
+from diagkit.data.labels import matched
 from diagkit.errors import InputError
 
 MAX_ROWS = 2_000_000
@@ -44,7 +47,8 @@ class Dataset:
     ordered : bool
         The rows run from past to future, so a model is only scored on rows after its own.
     times : array, optional
-        For ordered rows, when each was recorded. Rows that share a time are never split.
+        For ordered rows, when each was recorded. Rows that share a time are never split. By
+        default, a column of dates that rises with the rows.
     target : str, optional
         The target's name in pictures and reports. By default, the name that `y` carries.
     notes : sentences
@@ -86,9 +90,9 @@ class Dataset:
                 f"X has {rows:,} rows and {columns:,} columns; the limits are {MAX_ROWS:,} and "
                 f"{MAX_COLUMNS:,}. Use a random sample of the rows, or fewer columns."
             )
-        labels, mended = mend_numbers(one_column(y, "y", rows), target or "y")
-        if task == "classification":
-            labels, mended = one_column(y, "y", rows), []
+        labels, mended = one_column(y, "y", X), list[str]()
+        if task != "classification":
+            labels, mended = mend_numbers(labels, target or "y", 1 if task else MANY_VALUES)
         for j in np.flatnonzero([t.kind == "O" for t in getattr(X, "dtypes", [])]):
             column, said = mend_numbers(X.iloc[:, j], X.columns.tolist()[j])
             X.isetitem(j, column)
@@ -101,9 +105,13 @@ class Dataset:
         if not known.all():
             assumed.insert(0, f"Left out {count(rows - len(values), 'row')} without a target.")
         self.X, self.y = take(X, np.flatnonzero(known)), values
-        self.groups = None if groups is None else _groups(one_column(groups, "groups", rows)[known])
-        self.ordered = bool(ordered)
-        self.times = None if times is None else one_column(times, "times", rows)[known].to_numpy()
+        self.groups = None if groups is None else _complete(groups, "groups", X, known)
+        self.times = None if times is None else _complete(times, "times", X, known)
+        self.ordered = bool(ordered) or times is not None
+        if self.times is None and self.ordered:
+            self.times = _dates(self.X)
+        elif self.times is not None and (self.times[1:] < self.times[:-1]).any():
+            raise InputError("times must run from past to future. Sort the rows by them first.")
         self.target = target or (labels.name if isinstance(labels.name, str) else "y")
         self.notes = (*notes, *mended, *assumed)
         if self.task == "classification" and len(self.classes) > MAX_CLASSES:
@@ -130,6 +138,31 @@ class Dataset:
         """Each row's position in `classes`."""
         return pd.Index(self.classes).get_indexer(self.y)
 
+    @cached_property
+    def originals(self) -> Array | None:
+        """For each row, the position of the row that it copies, or its own; None if none copies."""
+        named = isinstance(self.X, pd.DataFrame)
+        columns = [each.to_numpy() for _, each in self.X.items()] if named else list(self.X.T)
+        return originals(columns, self.truth)
+
+    @cached_property
+    def kin(self) -> Array | None:
+        """A number for each row, shared by those that must stay together: a group, or copies."""
+        if self.groups is None:
+            return self.originals
+        group = kin = pd.factorize(self.groups)[0]
+        while self.originals is not None and (kin != kin[self.originals]).any():
+            for shared in (self.originals, group):  # a copy in another group joins the two
+                lowest = np.full(len(self), len(self))
+                np.minimum.at(lowest, shared, kin)
+                kin = lowest[shared]
+        return kin
+
+    @property
+    def truth(self) -> Array:
+        """What predictions are compared with: the target, or for classes its codes."""
+        return self.y if self.task == "regression" else self.codes
+
     @property
     def names(self) -> list[str]:
         """The columns' names: their own, or x1, x2, …"""
@@ -148,10 +181,9 @@ class Dataset:
         rows = np.arange(len(self))[rows]
         if not len(rows):
             raise InputError("That part has no rows. Choose at least one.")
-        groups = None if self.groups is None else self.groups[rows]
-        part = self._like(take(self.X, rows), self.y[rows], groups)
-        part.times = None if self.times is None else self.times[rows]
-        return part
+        columns = {name: getattr(self, name) for name in ("y", "groups", "times")}
+        chosen = {name: each[rows] for name, each in columns.items() if each is not None}
+        return self._like(X=take(self.X, rows), **chosen)
 
     def with_columns(self, X: Any) -> Dataset:
         """The same rows and target, described by the columns of `X`.
@@ -162,25 +194,38 @@ class Dataset:
         >>> cars.with_columns(cars.X[["weight"]]).names
         ['weight']
         """
-        return self._like(Dataset(X, self.y, task=self.task).X, self.y, self.groups)
+        return self._like(X=Dataset(X, self.y, task=self.task).X)
 
     def to_frame(self) -> pd.DataFrame:
         """The columns, then the target."""
         frame = pd.DataFrame(self.X).set_axis(self.names, axis=1).reset_index(drop=True)
         return pd.concat([frame, pd.Series(self.y, name=self.target)], axis=1)
 
-    def _like(self, X: Table, y: Array, groups: Array | None) -> Dataset:
+    def with_classes(self, known: Array, where: str) -> Dataset:
+        """The same rows, with their classes written as the `known` ones are."""
+        return self._like(y=matched(self.y, known, where), task="classification")
+
+    def _like(self, **changed: Any) -> Dataset:
         other = object.__new__(Dataset)
-        other.X, other.y, other.groups, other.notes = X, y, groups, self.notes
-        other.task, other.ordered, other.target = self.task, self.ordered, self.target
-        other.times = self.times
+        vars(other).update(
+            {name: getattr(self, name) for name in Dataset.__annotations__}, **changed
+        )
         return other
 
 
-def _groups(labels: pd.Series) -> Array:
-    if labels.isna().any():
-        raise InputError(f"The group is missing in {labels.isna().sum()} rows. Give each one.")
-    return labels.to_numpy(copy=True)
+def _complete(values: Any, name: str, X: Table, rows: Array) -> Array:
+    column = one_column(values, name, X)[rows].infer_objects()
+    if column.isna().any():
+        raise InputError(f"{name} is missing in {count(column.isna().sum(), 'row')}. Fill it in.")
+    return column.to_numpy(copy=True)
+
+
+def _dates(X: Table) -> Array | None:
+    """The first column of dates that rises with the rows."""
+    for _, column in X.items() if isinstance(X, pd.DataFrame) else ():
+        if column.dtype.kind == "M" and column.is_monotonic_increasing and column.nunique() > 1:
+            return column.to_numpy()
+    return None
 
 
 def count(number: int, noun: str) -> str:
@@ -195,6 +240,8 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
         X = pd.concat([pd.DataFrame(each).set_axis(first.X.columns, axis=1) for each in tables])
     else:
         X = np.concatenate(tables)
-    groups = [part.groups for part in parts if part.groups is not None]
-    y = np.concatenate([part.y for part in parts])
-    return first._like(X, y, np.concatenate(groups) if len(groups) == len(parts) else None)
+    joined = {}
+    for name in ("y", "groups", "times"):
+        each = [getattr(part, name) for part in parts]
+        joined[name] = None if any(values is None for values in each) else np.concatenate(each)
+    return first._like(X=X, **joined)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from diagkit.data.dataset import Dataset
+from diagkit.data.dataset import Dataset, count
 from diagkit.errors import InputError
 
 
@@ -45,6 +46,15 @@ class Split:
         for name in parts:
             part = _matching(given[name], name, train, task) if name in given else None
             object.__setattr__(self, name, part)
+        for (name, part), (other, rest) in combinations(given.items(), 2):
+            if part.groups is not None and rest.groups is not None:
+                shared = set(part.groups.tolist()) & set(rest.groups.tolist())
+                if shared and part is not rest:
+                    raise InputError(
+                        f"{name} and {other} share {count(len(shared), 'group')}, such as "
+                        f"{min(shared, key=str)!r}, so the error would be too low. Keep each "
+                        "group in one part, as dk.split does, or leave out the groups."
+                    )
 
     def __iter__(self) -> Iterator[Dataset]:
         return (part for part in (self.train, self.cv, self.test) if part is not None)
@@ -57,7 +67,7 @@ class Split:
 def _matching(part: Dataset, name: str, train: Dataset, task: str) -> Dataset:
     """`part`, with that task and the column order of `train`."""
     named = isinstance(part.X, pd.DataFrame) and isinstance(train.X, pd.DataFrame)
-    if part.X.shape[1] != train.X.shape[1] or (named and set(part.names) != set(train.names)):
+    if part.X.shape[1] != train.X.shape[1] or (named and sorted(part.names) != sorted(train.names)):
         raise InputError(
             f"{name} has the columns {part.names[:10]} but train has {train.names[:10]}. "
             "Give every part the same columns."
@@ -66,7 +76,9 @@ def _matching(part: Dataset, name: str, train: Dataset, task: str) -> Dataset:
         how: Any = {"task": task, "groups": part.groups, "ordered": part.ordered}
         part = Dataset(part.X, part.y, target=part.target, **how)
     if named and part.names != train.names:
-        part = part.with_columns(part.X[train.X.columns])
+        part = part.with_columns(
+            part.X.set_axis(part.names, axis=1)[train.names].set_axis(train.X.columns, axis=1)
+        )
     return part
 
 

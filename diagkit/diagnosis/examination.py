@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,16 @@ from threadpoolctl import ThreadpoolController
 
 from diagkit import remedies
 from diagkit.curves import Curve
-from diagkit.data import Data, Dataset, Split, as_table, refuse_infinite
+from diagkit.data import Data, Dataset, Split, as_table, refuse_infinite, refuse_reordered
 from diagkit.diagnosis.findings import Diagnosis
 from diagkit.diagnosis.pitfalls import pitfalls
 from diagkit.diagnosis.verdict import boosted_trees, judge
 from diagkit.errors import InputError, amount
-from diagkit.evaluation import Scores, baseline, check, score
+from diagkit.evaluation import CV, TRAIN, Exam, Scores, score, set_exam
+from diagkit.evaluation.exam import rare_classes
 from diagkit.evaluation.fitting import OURS
-from diagkit.evaluation.scoring import HARD
-from diagkit.folds import Fold, resample, shrink
-from diagkit.metrics import MetricLike
+from diagkit.folds import shrink
+from diagkit.metrics import Metric, MetricLike
 from diagkit.models import Linear, Logistic
 from diagkit.progress import progress
 from diagkit.remedies import Candidate, Trials
@@ -66,58 +67,62 @@ def diagnose(
     >>> found.verdict, found.remedies[0].name
     ('bias', 'polynomial features')
     """
-    goal = None if goal is None else amount("goal", goal)
-    rows, folds = _folds(model, data, cv, seed)
-    check(model, rows)
+    exam = _exam(model, data, cv, metric, seed, n_jobs)
+    rows = exam.data
+    goal = None if goal is None else _goal(goal, exam.metric)
     extra = None if extra is None else _extra(extra, rows, isinstance(data, Split))
-    how: Any = {"seed": seed, "n_jobs": n_jobs}
     with progress("Diagnosing", 100) as bar:
-        own = score([model], rows, folds, metric, by_row=True, **how)
-        nothing = baseline(rows, folds, own.metric)
-        curve = _learning_curve(model, own, nothing, how)
+        own = score([model], exam, [TRAIN, CV])
+        curve = _learning_curve(model, own)
         bar.advance(10)
-        trials = remedies.run(
-            model, own, nothing, extra, lambda done: bar.advance(75 * done), **how
-        )
+        trials = remedies.run(model, own, extra, lambda done: bar.advance(75 * done))
         if goal is None:
-            trials = _with_trees(trials, how)
+            trials = _with_trees(trials)
         bar.advance(10)
-        warnings = pitfalls(rows, folds)
+        warnings = pitfalls(rows, exam.folds)
     forecast = remedies.forecast(
         trials, curve, len(data.train if isinstance(data, Split) else rows)
     )
-    error = forecast(forecast.rows)
-    judgement = judge(trials, error, forecast.floor, goal, suspect=bool(warnings))
+    error, chosen = forecast.error(forecast.rows), own.exam.metric
+    judgement = judge(trials, error, forecast.floor, goal, bool(warnings))
     advised, gain = remedies.advise(trials)
+    told = [note for note in own.exam.notes if note not in rare_classes(rows)]
     return Diagnosis(
         judgement=judgement,
         model=clone(model),
-        train=own.estimate(part=0),
-        cv=error,
-        train_folds=own.train[0],
-        cv_folds=own.cv[0],
-        baseline=nothing,
-        metric=own.metric.label,
+        train=own.estimate(TRAIN).quoted(chosen),
+        cv=error.quoted(chosen),
+        train_folds=chosen.quoted(own.train[0]),
+        cv_folds=chosen.quoted(own.cv[0]),
+        baseline=chosen.quoted(own.exam.baseline),
+        metric=chosen.label,
         remedies=remedies.rank(trials, forecast),
         advised=clone(trials.candidates[advised].model),
         gain=gain,
         forecast=forecast,
         curves=tuple(_validation_curves(trials)),
-        warnings=(*warnings, *(note for note in own.notes if note != HARD)),
-        notes=(*rows.notes, *(note for note in own.notes if note == HARD)),
+        warnings=(*warnings, *(note for note in own.notes if note not in told)),
+        notes=(*rows.notes, *told),
         subject=repr(rows).splitlines()[0].removeprefix("Dataset: "),
     )
 
 
-def _folds(model: Any, data: Data, cv: Any, seed: int) -> tuple[Dataset, list[Fold]]:
+def _exam(
+    model: Any, data: Data, cv: Any, metric: MetricLike, seed: int, n_jobs: int | None
+) -> Exam:
     """Ten folds for few rows and five for more; of those, no more than a large table needs."""
     chosen = cv
     if cv is None and isinstance(data, Dataset) and not data.ordered:
-        units = len(data) if data.groups is None else len(pd.unique(data.groups))
+        units = len(data) if data.groups is None else len(pd.unique(data.kin))
         chosen = 10 if units >= 10 and len(data) <= 500 else None
-    rows, folds = resample(data, chosen, seed)
-    if len(rows) < LEAST_ROWS:
-        raise InputError(f"A diagnosis needs {LEAST_ROWS} rows or more, not {len(rows)}.")
+    if isinstance(data, Dataset | Split):
+        have = len(data) if isinstance(data, Dataset) else len(data.train) + len(data.cv or ())
+        if have < LEAST_ROWS:
+            raise InputError(
+                f"Too few rows: a diagnosis needs {LEAST_ROWS} rows or more, not {have}."
+            )
+    exam = set_exam([model], data, chosen, metric, seed, n_jobs)
+    rows, folds = exam.data, exam.folds
     if len(rows.classes) == 1:
         raise InputError(f"The target is {rows.y[0]} in every row, so there is nothing to predict.")
     if cv is None and not rows.ordered and rows.groups is None:
@@ -127,7 +132,18 @@ def _folds(model: Any, data: Data, cv: Any, seed: int) -> tuple[Dataset, list[Fo
         )
         share = max((20_000 if quick else 4000) / len(rows), 100 / rarest)
         folds = folds[: int(np.ceil(min(share, 1) * len(folds)))]
-    return rows, folds
+    return replace(exam, folds=folds)
+
+
+def _goal(goal: float, metric: Metric) -> float:
+    """How far from perfect the goal is."""
+    if not metric.higher_is_better:
+        return amount("goal", goal)
+    if not isinstance(goal, Real) or not -np.inf < goal <= metric.perfect:
+        raise InputError(
+            f"goal must be a {metric.label} of {metric.perfect:g} or less, not {goal!r}."
+        )
+    return metric.distance(float(goal))
 
 
 def _extra(extra: Any, rows: Dataset, split: bool) -> pd.DataFrame:
@@ -139,34 +155,36 @@ def _extra(extra: Any, rows: Dataset, split: bool) -> pd.DataFrame:
             f"extra has {len(table):,} rows and {table.shape[1]} columns. It needs a column or "
             f"more, with {len(rows):,} rows that match {which}."
         )
+    if not split:
+        refuse_reordered(rows.X, table, "extra")
     return pd.DataFrame(table).reset_index(drop=True)
 
 
-def _learning_curve(model: Any, own: Scores, nothing: float, how: Any) -> Curve:
+def _learning_curve(model: Any, own: Scores) -> Curve:
     """Smaller sizes are fitted now. The last point is the model's own score."""
-    rows, folds = own.data, own.folds
+    exam, rows, folds = own.exam, own.exam.data, own.exam.folds
     most = min(len(fold.train) for fold in folds)
     least = 2 if rows.task == "regression" else 2 * len(rows.classes)
     sizes, errors = [], []
     for share in (0.15, 0.3, 0.5, 0.75) if type(model) in OURS else (0.2, 0.45):
         if (size := int(share * most)) >= least and size not in sizes:
             try:
-                smaller = score([model], rows, shrink(rows, folds, [size], 0), own.metric, **how)
+                smaller = score([model], replace(exam, folds=shrink(rows, folds, [size], 0)))
             except InputError:  # too few rows for this model, such as fewer than its neighbours
                 continue
             sizes.append(size)
             errors.append((smaller.train[0], smaller.cv[0]))
-    train, cv = np.swapaxes([*errors, (own.train[0], own.cv[0])], 0, 1)
+    train, cv = exam.metric.quoted(np.swapaxes([*errors, (own.train[0], own.cv[0])], 0, 1))
     last = round(np.mean([len(fold.train) for fold in folds]))
-    return Curve("m", (*sizes, last), train, cv, nothing, own.metric.label)
+    return Curve("m", (*sizes, last), train, cv, _exam=exam)
 
 
-def _with_trees(trials: Trials, how: Any) -> Trials:
-    scores, trees = trials.scores, boosted_trees(trials.scores.data)
+def _with_trees(trials: Trials) -> Trials:
+    scores, trees = trials.scores, boosted_trees(trials.scores.exam.data)
     # On few rows, threads only wait for each other.
-    with _threads().limit(limits=1 if len(scores.data) < 20_000 else None, user_api="openmp"):
+    with _threads().limit(limits=1 if len(scores.exam.data) < 20_000 else None, user_api="openmp"):
         try:
-            scored = score([trees], scores.data, scores.folds, scores.metric, by_row=True, **how)
+            scored = score([trees], scores.exam, [CV])
         except InputError:  # such as labels that only our models take; the other references stand
             return trials
     candidates = [*trials.candidates, Candidate(trees)]
@@ -179,10 +197,11 @@ def _validation_curves(trials: Trials) -> Iterator[Curve]:
     for i in trials.offered:
         changed = trials.candidates[i].shape | trials.candidates[i].turned
         if len(changed) == 1 and (name := next(iter(changed))) in own:
-            lines.setdefault(name, {own[name]: 0})[changed[name]] = i
+            first = tuple(own[name]) if np.iterable(own[name]) else own[name]
+            lines.setdefault(name, {first: 0})[changed[name]] = i
     for name, line in lines.items():
         if len(line) > 2 and name != "keep":
             values = sorted(line, key=lambda value: (value is None, value))
             at, scores = [line[value] for value in values], trials.scores
-            errors = scores.train[at], scores.cv[at], trials.baseline
-            yield Curve(name.rpartition("__")[2], tuple(values), *errors, scores.metric.label)
+            errors = map(scores.exam.metric.quoted, (scores.train[at], scores.cv[at]))
+            yield Curve(name.rpartition("__")[2], tuple(values), *errors, _exam=scores.exam)

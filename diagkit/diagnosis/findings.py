@@ -71,6 +71,16 @@ class Diagnosis(Result):
         return self.judgement.verdict
 
     @property
+    def measured(self) -> Estimate:
+        """The cv error on the folds, which the gains and the reference are compared with."""
+        return self.forecast.measured.quoted(self.forecast.metric)
+
+    @property
+    def yardstick(self) -> float:
+        """The goal, or else what the reference model reaches."""
+        return self.forecast.metric.quoted(self.judgement.yardstick.value)
+
+    @property
     def reasons(self) -> str:
         """Why, in two or three sentences."""
         return " ".join(render("reasons.txt", found=self).split())
@@ -107,8 +117,8 @@ class Diagnosis(Result):
         return {name: getattr(self, name) for name in names} | {
             "model": describe(self.model),
             "rows": self.forecast.rows,
-            "yardstick": asdict(self.judgement.yardstick),
-            **{name: asdict(getattr(self, name)) for name in ("train", "cv", "gain")},
+            "yardstick": asdict(self.judgement.yardstick) | {"value": self.yardstick},
+            **{name: asdict(getattr(self, name)) for name in ("train", "cv", "measured", "gain")},
             "advised": self.code,
             "remedies": [_plain(remedy) for remedy in self.remedies],
         }
@@ -118,9 +128,12 @@ class Diagnosis(Result):
         curve, yardstick = self.forecast.curve, self.judgement.yardstick
         sizes = np.unique(np.geomspace(curve.values[-1], 4 * self.forecast.rows, 12).astype(int))
         ahead = [self.forecast(int(size)) for size in sizes]
-        top = max(1.35 * ahead[0].value, min(1.1 * curve.cv.mean(1).max(), 3 * ahead[0].value))
-        levels = {"goal" if yardstick.reference is None else "reference": yardstick.value}
-        return plots.forecast(curve, sizes, ahead, levels, top=top, ax=ax)
+        metric = self.forecast.metric
+        now, worst = metric.distance(ahead[0].value), metric.distance(curve.cv.mean(1)).max()
+        top = max(1.35 * now, min(1.1 * worst, 3 * now))
+        levels = {"goal" if yardstick.reference is None else "reference": self.yardstick}
+        perfect = metric.perfect if metric.higher_is_better else None
+        return plots.forecast(curve, sizes, ahead, levels, top=top, perfect=perfect, ax=ax)
 
     def plot_remedies(self, ax: Axes | None = None) -> Axes:
         """Each remedy's gain, with its interval."""

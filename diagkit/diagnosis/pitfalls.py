@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from diagkit.data import Dataset
-from diagkit.evaluation import baseline, score
+from diagkit.evaluation import Exam, score
 from diagkit.evaluation.repeats import LEAST_ROWS, repeats, unlike
 from diagkit.folds import Fold, generator, mixed
 from diagkit.metrics import MISCLASSIFICATION, SQUARED
@@ -31,7 +31,7 @@ def pitfalls(data: Dataset, folds: Sequence[Fold]) -> list[str]:
     ]
     said += [
         f"Column {data.names[j]!r} almost gives the target away by itself, and the other columns "
-        "come nowhere near. If it is only known after the outcome, it is a leak and every error "
+        "do far worse. If it is only known after the outcome, it is a leak and every error "
         "here is too low: leave it out."
         for j in _leaks(data)
         if j not in ids
@@ -78,8 +78,9 @@ def _leaks(data: Dataset) -> list[int]:
     folds = [Fold(order[: len(order) * 2 // 3], order[len(order) * 2 // 3 :])]
     kind, metric = (Linear, SQUARED) if regression else (Logistic, MISCLASSIFICATION)
     models = [kind(3, lam, products=False, damping=4, tame=True) for lam in (0.1, 10)]
-    error = score(models, rest, folds, metric).cv.min() / max(baseline(rest, folds, metric), 1e-300)
+    exam = Exam(rest, folds, metric)
+    error = score(models, exam).cv.min() / max(exam.baseline, 1e-300)
     # If the rest predict nothing, this may just be the one column that matters.
     exact = 0.0005 if regression else 0.01
-    far = 0.05 if regression else 0.35
-    return [j for j in suspects if (error > 0.02 if left[j] < exact else far < error < 0.9)]
+    far = {j: 4 * left[j] if regression else 0.35 for j in suspects}
+    return [j for j in suspects if far[j] < error < 0.9 or (left[j] < exact and error > 0.02)]

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from diagkit.data import Dataset
 from diagkit.evaluation import Estimate, describe
-from diagkit.evaluation.scoring import rare_classes
+from diagkit.evaluation.exam import rare_classes
 from diagkit.models import Powers
 from diagkit.remedies import MORE_FEATURES, Trials
 
@@ -53,7 +53,7 @@ def judge(
 
     If the data is `suspect`, the errors may be too low, so a low one proves nothing.
     """
-    data, train, error = trials.scores.data, trials.train[0], trials.cv[0]
+    data, train, error = trials.scores.exam.data, trials.train[0], trials.cv[0]
     if goal is None:
         pool = [i for i, each in enumerate(trials.candidates) if i and each.remedy != MORE_FEATURES]
         best = min(pool, key=lambda i: trials.cv[i] + trials.risk[i], default=0)

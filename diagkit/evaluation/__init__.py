@@ -1,19 +1,20 @@
 """The one place that fits and scores models over folds."""
 
 from diagkit.evaluation.estimates import Estimate
+from diagkit.evaluation.exam import Exam, set_exam
 from diagkit.evaluation.fitting import Wanted, check, describe, fit, predictions, variants
-from diagkit.evaluation.scoring import Scores, baseline, error, score
-from diagkit.evaluation.summary import Evaluation, Remarks, Scored, against_baseline, evaluate
+from diagkit.evaluation.scoring import CV, TRAIN, Scores, error, score
+from diagkit.evaluation.summary import Evaluation, Scored, evaluate
 
 __all__ = [
+    "CV",
     "Estimate",
     "Evaluation",
-    "Remarks",
+    "Exam",
     "Scored",
     "Scores",
+    "TRAIN",
     "Wanted",
-    "against_baseline",
-    "baseline",
     "check",
     "describe",
     "error",
@@ -21,5 +22,6 @@ __all__ = [
     "fit",
     "predictions",
     "score",
+    "set_exam",
     "variants",
 ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
+from diagkit.metrics import Metric
 from diagkit.plots import number
 
 BELOW, ABOVE, TAIL = 1.15, 1.05, 3.0
@@ -36,6 +37,11 @@ class Estimate:
         if not spec:
             return repr(self)
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+
+    def quoted(self, metric: Metric) -> Estimate:
+        """This error as people quote the metric. For a score, the interval turns over."""
+        low, high = sorted(metric.quoted(end) for end in (self.low, self.high))
+        return Estimate(metric.quoted(self.value), low, high)
 
     def times(self, factor: float, doubt: float = 0.0) -> Estimate:
         """This error scaled by a factor that is itself only known to within e^±doubt."""

@@ -6,30 +6,38 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.utils import get_tags
 
 from diagkit.data import Array, Dataset, take
+from diagkit.data.columns import in_order
 from diagkit.errors import InputError, unknown
 from diagkit.folds import Fold
+from diagkit.metrics import Needs
 from diagkit.models import CourseModel, Linear, Logistic, Network
 from diagkit.models.estimator import Predicted, grouped
 from diagkit.progress import progress
 
 # A subclass may fit in a way of its own, so only these very classes take the quick route.
 OURS = (Linear, Logistic, Network)
+MAX_OUTPUTS = 25_000_000
+"""So many predictions at most are made together, which bounds the memory of a long sweep."""
 UNFINISHED = "A fit did not converge, so its errors may be too high. Allow it more iterations."
 
 
-class Wanted(NamedTuple):
-    """How to fit: whether a classifier should give probabilities, the seed, and the workers."""
+@dataclass(frozen=True)
+class Wanted:
+    """How to fit: what a model should give, the seed, and the workers."""
 
-    probabilities: bool = True
+    needs: Needs = "values"
     seed: int = 0
     n_jobs: int | None = None
 
@@ -55,6 +63,11 @@ def check(model: Any, data: Dataset) -> None:
         raise InputError(
             f"The task is {data.task}, which {type(model).__name__} does not do. Use a model such "
             f"as {cure}, or set task= on the Dataset."
+        )
+    if hasattr(model, "__sklearn_tags__") and get_tags(model).input_tags.pairwise:
+        raise InputError(
+            f"{type(model).__name__} takes a precomputed matrix of pairs of rows, which diagkit "
+            "cannot cut into folds. Pass the columns, and name the kernel or distance."
         )
 
 
@@ -82,7 +95,7 @@ def fit(model: Any, data: Dataset, seed: int = 0) -> tuple[Any, list[str]]:
         fitted.set_params(**dict.fromkeys(unseeded, seed))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        fitted.fit(data.X, data.y)
+        fitted.fit(_fed(fitted, data.X), data.y)
     notes = [
         UNFINISHED
         if issubclass(each.category, ConvergenceWarning)
@@ -93,31 +106,57 @@ def fit(model: Any, data: Dataset, seed: int = 0) -> tuple[Any, list[str]]:
     return fitted, notes + list(fitted.notes_ if isinstance(fitted, CourseModel) else ())
 
 
-def predict(fitted: Any, X: Any, data: Dataset, probabilities: bool) -> Array:
-    """Numbers (rows), or probabilities (classes, rows) for the classes of `data` and one other.
+def predict(fitted: Any, X: Any, classes: Array, needs: Needs) -> Array:
+    """Numbers (rows); or for each of the `classes` and each row, how much the model favours it.
 
-    A classifier that gives no probabilities, or is not asked for them, gives 1 to its answer.
+    That is a probability, a score, or for labels 1 for the model's answer and 0 for the others.
     """
-    classes = pd.Index(data.classes) if data.task == "classification" else None
-    if classes is None:
+    X = _fed(fitted, in_order(X, fitted.feature_names_in_) if _named(fitted) else X)
+    if needs == "values":
         values = np.asarray(fitted.predict(X), dtype=float).reshape(len(X))
-    elif probabilities and hasattr(fitted, "predict_proba"):
-        given = np.asarray(fitted.predict_proba(X)).T
-        values = np.zeros((len(classes) + 1, len(X)))
-        np.add.at(values, classes.get_indexer(fitted.classes_), given)
+    elif needs == "labels":
+        values = (np.ravel(fitted.predict(X)).astype(classes.dtype) == classes[:, None]) * 1.0
+        if not values.any(axis=0).all():
+            raise ValueError("it predicts values that are none of the classes")
     else:
-        values = np.zeros((len(classes) + 1, len(X)))
-        values[classes.get_indexer(np.ravel(fitted.predict(X))), np.arange(len(X))] = 1
+        # As in scikit-learn, two classes are ranked by the decision function if there is one.
+        decides = hasattr(fitted, "decision_function") and needs == "scores"
+        if decides and (len(fitted.classes_) == 2 or not hasattr(fitted, "predict_proba")):
+            given = np.asarray(fitted.decision_function(X), dtype=float).T
+            given = np.array([-given, given]) if given.ndim == 1 else given
+        else:
+            given = np.asarray(fitted.predict_proba(X)).T
+        values = np.full((len(classes), len(X)), min(given.min(), 0.0))
+        values[pd.Index(classes).get_indexer(fitted.classes_)] = given
     if not np.isfinite(values).all():
         raise ValueError("some of its predictions are NaN or infinite")
-    return values if classes is None or values[-1].any() else values[:-1]
+    return values
+
+
+def _named(fitted: Any) -> bool:
+    return hasattr(fitted, "feature_names_in_")
+
+
+def _fed(model: Any, X: Any) -> Any:
+    """`X` as the model takes it. One that starts by counting words takes a plain list of texts."""
+    while isinstance(model, Pipeline | FeatureUnion):
+        model = (model.steps if isinstance(model, Pipeline) else model.transformer_list)[0][1]
+    if hasattr(model, "build_analyzer") and isinstance(X, pd.DataFrame):
+        if X.shape[1] > 1:
+            raise InputError(
+                f"{type(model).__name__} takes one column of text, but X has {X.shape[1]}. "
+                "Pass that column alone, or pick it with a ColumnTransformer."
+            )
+        return X.iloc[:, 0].fillna("")
+    return X
 
 
 def _plain(model: Any, data: Dataset, fold: Fold, where: str, wanted: Wanted) -> tuple[Any, ...]:
     rows = np.concatenate(fold)
+    classes = data.classes if data.task == "classification" else np.empty(0)
     try:
         fitted, notes = fit(model, data.take(fold.train), wanted.seed)
-        return rows, predict(fitted, take(data.X, rows), data, wanted.probabilities), notes
+        return rows, predict(fitted, take(data.X, rows), classes, wanted.needs), notes
     except Exception as error:
         raise InputError(
             f"{describe(model)} failed on {where}, with {len(fold.train):,} training rows. "
@@ -129,7 +168,14 @@ def predictions(
     models: Sequence[Any], data: Dataset, folds: Sequence[Fold], wanted: Wanted
 ) -> Iterator[Predicted]:
     """Every model's predictions on every fold, in batches and in no set order."""
-    families = grouped(models, type)
+    most = max(
+        1, MAX_OUTPUTS // data.y.size // (1 if wanted.needs == "values" else len(data.classes))
+    )
+    families = [
+        alike[at : at + most]
+        for alike in grouped(models, type)
+        for at in range(0, len(alike), most)
+    ]
     for family in families:
         for i in family[: 1 if type(models[family[0]]) in OURS else None]:
             check(models[i], data)

@@ -15,20 +15,25 @@ from diagkit.models import Powers
 
 LEAST_ROWS = 30
 """In fewer, chance would explain any pattern."""
+LEAST_SHARE = 0.05
 
 
 def repeats(data: Dataset, folds: Sequence[Fold]) -> list[str]:
     """A sentence, if many cv rows are no strangers to the training rows."""
-    with suppress(InputError):  # Someone else's model may take a table that ours cannot encode.
-        if len(data) >= LEAST_ROWS and (
-            share := _repeated(data, folds) or _near_twins(data, folds)
-        ):
-            return [
-                f"About {share:.0%} of the cv rows have a duplicate or near-duplicate among the "
-                "training rows, so J_cv rewards memory and may be too low. Remove the repeats, or "
-                "give groups that keep related rows together."
-            ]
-    return []
+    share = 0.0
+    if (original := data.originals) is not None:
+        share = np.mean([np.isin(original[cv], original[train]).mean() for train, cv in folds])
+    # Later rows are meant to be like earlier ones, as when each month has a row for each city.
+    if share < LEAST_SHARE and len(data) >= LEAST_ROWS and not data.ordered:
+        with suppress(InputError):  # Someone else's model may take a table that ours cannot encode.
+            share = _near_twins(data, folds)
+    if share < LEAST_SHARE:
+        return []
+    return [
+        f"About {share:.0%} of the cv rows have a duplicate or near-duplicate among the "
+        "training rows, so J_cv rewards memory and may be too low. Remove the repeats, or "
+        "give groups that keep related rows together."
+    ]
 
 
 def unlike(data: Dataset, a: Array, b: Array) -> Array:
@@ -36,24 +41,6 @@ def unlike(data: Dataset, a: Array, b: Array) -> Array:
     if data.task == "regression":
         return (data.y[a] - data.y[b]) ** 2
     return (data.codes[a] != data.codes[b]) * 1.0
-
-
-def _repeated(data: Dataset, folds: Sequence[Fold]) -> float:
-    """The share of cv rows that are copies of training rows, if chance would not explain it."""
-    table = pd.DataFrame(data.X)
-    twin = pd.factorize(pd.util.hash_pandas_object(table, index=False))[0]
-    _, first, size = np.unique(twin, return_index=True, return_counts=True)
-    # What very many rows share is a common case, not a copy.
-    copied = ((size > 1) & (size <= max(len(data) / 15, 3)))[twin]
-    share = np.mean([(copied[cv] & np.isin(twin[cv], twin[train])).mean() for train, cv in folds])
-    if share < 0.05 or (data.y == data.y[first[twin]])[copied].mean() < 0.99:
-        return 0.0
-    # Chance repeats coarse and popular values. Copying repeats fine and rare ones just as often.
-    columns = (pd.factorize(each[first])[0] + 1 for each in (*table.to_numpy().T, data.y))
-    finest = max(columns, key=np.max)
-    popularity = np.bincount(finest)[finest]
-    rare = copied[first][popularity <= np.median(popularity)].mean() > copied[first].mean() / 3
-    return float(share) if rare and finest.max() >= min(50, len(first) / 2) else 0.0
 
 
 def _near_twins(data: Dataset, folds: Sequence[Fold]) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from diagkit import plots
-from diagkit.data import Array, Data, Dataset
+from diagkit.data import Array, Data
 from diagkit.evaluation.estimates import Estimate
+from diagkit.evaluation.exam import Exam, set_exam
 from diagkit.evaluation.repeats import repeats
-from diagkit.evaluation.scoring import baseline, score
-from diagkit.folds import Fold, resample
+from diagkit.evaluation.scoring import CV, TRAIN, score
 from diagkit.metrics import MetricLike
 from diagkit.report import Result
 
@@ -22,36 +22,49 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def against_baseline(error: float, baseline: float) -> list[str]:
-    """A sentence for a model that loses to knowing nothing."""
-    return [
-        "That is worse than the baseline: ignoring every column and predicting the mean, or the "
-        f"commonest class, scores {plots.number(baseline)}."
-    ] * bool(error > baseline)
-
-
-@dataclass(frozen=True)
-class Remarks:
-    """Notes on some fits, and the rows and folds, which may call for one more."""
-
-    notes: Sequence[str]
-    data: Dataset
-    folds: Sequence[Fold]
-
-    def __call__(self) -> tuple[str, ...]:
-        return (*self.notes, *repeats(self.data, self.folds))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Scored(Result):
-    """A result that was measured on folds."""
+    """A result that was measured in an exam. Its numbers are as people quote the metric."""
 
-    _remarks: Callable[[], tuple[str, ...]] = field(default=tuple, kw_only=True)
+    _exam: Exam = field(kw_only=True)
+    _notes: Sequence[str] | None = field(default=None, kw_only=True)
+
+    @property
+    def metric(self) -> str:
+        """What the numbers measure."""
+        return self._exam.metric.label
+
+    @cached_property
+    def baseline(self) -> float:
+        """What ignoring every column would score."""
+        return self._exam.metric.quoted(self._exam.baseline)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What changes the meaning of the errors. The rows are searched when this is first read."""
-        return self._remarks()
+        if self._notes is None:
+            return ()
+        return (*self._notes, *repeats(self._exam.data, self._exam.folds))
+
+    def _named(self, part: str) -> str:
+        """J_train or J_cv. J is a cost, so a score goes by the part's name alone."""
+        return part if self._exam.metric.higher_is_better else f"J_{part}"
+
+    def _best(self, values: Array) -> int:
+        return int(self._exam.metric.distance(values).argmin())
+
+    def _loses(self, value: float) -> bool:
+        return bool(self._exam.metric.distance(value) > self._exam.baseline * (1 + 1e-9))
+
+    def _remarks(self, value: float) -> list[str]:
+        """The notes, after a sentence if `value` is worse than knowing nothing."""
+        if not self._loses(value):
+            return list(self.notes)
+        return [
+            "That is worse than the baseline: ignoring every column and predicting the mean, or "
+            f"the commonest class, scores {plots.number(self.baseline)}.",
+            *self.notes,
+        ]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,19 +75,19 @@ class Evaluation(Scored):
     cv: Estimate
     train_folds: Array
     cv_folds: Array
-    baseline: float
-    metric: str
 
     def __str__(self) -> str:
-        errors = f"J_train {self.train}, J_cv {self.cv}: {self.metric}, with 90% intervals."
-        return "\n".join([errors, *against_baseline(self.cv.value, self.baseline), *self.notes])
+        both = f"{self._named('train')} {self.train}, {self._named('cv')} {self.cv}"
+        first = f"{both}: {self.metric}, with 90% intervals."
+        return "\n".join([first, *self._remarks(self.cv.value)])
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Both errors with their intervals, beside the baseline."""
         nothing = Estimate(self.baseline, self.baseline, self.baseline)
-        rows = {"J_train": self.train, "J_cv": self.cv, "baseline": nothing}
+        rows = {self._named("train"): self.train, self._named("cv"): self.cv, "baseline": nothing}
         ax = plots.intervals(rows, ax=ax, xlabel=self.metric)
-        ax.set_xlim(left=0)
+        if not self._exam.metric.higher_is_better:
+            ax.set_xlim(left=0)
         return ax
 
     def to_frame(self) -> pd.DataFrame:
@@ -115,14 +128,13 @@ def evaluate(
     >>> wiggly.cv.value > 10 * wiggly.train.value
     True
     """
-    rows, folds = resample(data, cv, seed)
-    scores = score([model], rows, folds, metric, seed=seed, n_jobs=n_jobs, by_row=True)
+    scores = score([model], set_exam([model], data, cv, metric, seed, n_jobs), [TRAIN, CV])
+    chosen = scores.exam.metric
     return Evaluation(
-        scores.estimate(part=0),
-        scores.estimate(),
-        scores.train[0],
-        scores.cv[0],
-        baseline(rows, folds, scores.metric),
-        scores.metric.label,
-        _remarks=Remarks(scores.notes, rows, folds),
+        scores.estimate(TRAIN).quoted(chosen),
+        scores.estimate(CV).quoted(chosen),
+        chosen.quoted(scores.train[0]),
+        chosen.quoted(scores.cv[0]),
+        _exam=scores.exam,
+        _notes=scores.notes,
     )

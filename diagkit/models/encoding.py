@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from diagkit.data import Array, Table
+from diagkit.data.columns import MANY_VALUES, in_order, mend_numbers
 from diagkit.errors import InputError
 
 MAX_LEVELS = 100
@@ -27,10 +30,29 @@ def is_text(column: pd.Series) -> bool:
 
 
 def _text(column: pd.Series) -> pd.Series:
-    return column.astype(object).where(column.notna(), "").astype(str)
+    """Each value as a word. A gap turns 1 into 1.0, and a file into "1", so all are one word."""
+    codes, values = pd.factorize(column)
+    return pd.Series(np.array([*map(_word, values), ""], dtype=object)[codes])
 
 
-def _numbers(column: pd.Series) -> Array:
+def _word(value: Any) -> str:
+    whole = isinstance(value, Real | np.bool_) and float(value).is_integer()
+    return str(int(value) if whole else value)
+
+
+def _kind(column: pd.Series) -> str:
+    return {"M": "dates", "m": "durations"}.get(column.dtype.kind, "numbers")
+
+
+def _numbers(column: pd.Series, kind: str) -> Array:
+    if column.isna().all():
+        return np.full(len(column), np.nan)
+    refusal = InputError(
+        f"Column {column.name!r} held {kind} in training, but here it holds values such as "
+        f"{column.iloc[column.notna().argmax()]!r}. Give it the same type everywhere."
+    )
+    if _kind(column) != kind:
+        raise refusal
     if column.dtype.kind == "M":
         column = column - pd.Timestamp(0, tz=column.dt.tz)
     if column.dtype.kind == "m":
@@ -38,9 +60,7 @@ def _numbers(column: pd.Series) -> Array:
     try:
         return column.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError):
-        raise InputError(
-            f"Column {column.name!r} held numbers in training but holds text here. Clean it."
-        ) from None
+        raise refusal from None
 
 
 @dataclass(frozen=True)
@@ -51,26 +71,29 @@ class Encoder:
     0/1 flag for each number that has gaps. A value not seen in training gives all zeros.
     """
 
-    numbers: list[int]
+    numbers: dict[int, str]
+    """For each column that is no text, whether it holds numbers, dates or durations."""
     levels: dict[int, pd.Index]
     gaps: list[int]
+    columns: pd.Index | None = None
     complete: bool = True
     """False if only the `MAX_LEVELS` commonest values of some text column were kept."""
 
     @classmethod
     def learn(cls, X: Table) -> Encoder:
         if not isinstance(X, pd.DataFrame):
-            return cls(list(range(X.shape[1])), {}, np.flatnonzero(np.isnan(X).any(0)).tolist())
-        numbers, levels, gaps, complete = [], {}, [], True
+            numbers = dict.fromkeys(range(X.shape[1]), "numbers")
+            return cls(numbers, {}, np.flatnonzero(np.isnan(X).any(0)).tolist())
+        numbers, levels, gaps, complete = {}, {}, [], True
         for j, (_, column) in enumerate(X.items()):
-            if is_text(column):
+            if is_text(column := mend_numbers(column, j, MANY_VALUES)[0]):
                 counts = _text(column).value_counts().sort_index()
                 complete &= len(counts) <= MAX_LEVELS
                 levels[j] = counts.sort_values(ascending=False, kind="stable").index[:MAX_LEVELS]
             else:
-                numbers.append(j)
+                numbers[j] = _kind(column)
                 gaps += [j] if column.hasnans else []
-        return cls(numbers, levels, gaps, complete)
+        return cls(numbers, levels, gaps, X.columns, complete)
 
     @property
     def sources(self) -> list[int]:
@@ -86,14 +109,22 @@ class Encoder:
     def encode(self, X: Table) -> Array:
         """An array of shape (encoded columns, rows). Gaps in numbers stay NaN."""
         refuse_too_large(len(X), len(self.sources))
+        X = self._lined_up(X)
         if not isinstance(X, pd.DataFrame) and not self.levels:
             return np.concatenate([X.T, np.isnan(X.T[self.gaps])], out=self._blank(X))
         columns = [column for _, column in pd.DataFrame(X).items()]
-        blocks = [_numbers(columns[j])[None] for j in self.numbers]
+        for j in self.numbers:
+            columns[j] = mend_numbers(columns[j], j, MANY_VALUES)[0]
+        blocks = [_numbers(columns[j], kind)[None] for j, kind in self.numbers.items()]
         for j, levels in self.levels.items():
             blocks.append(levels.get_indexer(_text(columns[j])) == np.arange(len(levels))[:, None])
         blocks += [columns[j].isna().to_numpy()[None] for j in self.gaps]
         return np.concatenate(blocks, out=self._blank(X))
+
+    def _lined_up(self, X: Table) -> Table:
+        if X.shape[1] != (trained := len(self.numbers) + len(self.levels)):
+            raise InputError(f"X has {X.shape[1]} columns, but the model was trained on {trained}.")
+        return X if self.columns is None else in_order(X, self.columns)
 
     def _blank(self, X: Table) -> Array:
         return np.empty((len(self.sources), len(X)))

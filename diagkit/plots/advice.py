@@ -25,19 +25,23 @@ def forecast(
     levels: Mapping[str, float],
     *,
     top: float,
+    perfect: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """A learning curve, its continuation at `sizes`, yardsticks, and the baseline if it is near."""
-    top = max(top, 1.15 * max(levels.values())) or 1.0
+    start = perfect or 0.0
+    top = max(top, *(1.15 * abs(each - start) for each in levels.values())) or 1.0
     errors = {"train": measured.train, "cv": measured.cv}
-    ax = curve(measured.values, errors, ax=ax, ylabel=measured.metric, top=top)
+    ax = curve(measured.values, errors, ax=ax, ylabel=measured.metric, top=top, perfect=perfect)
     ax.set_xscale("linear")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.locator_params("x", nbins=6, integer=True)
-    value, low, high = np.array([astuple(each) for each in ahead]).T.clip(max=1e3 * top)
+    value, low, high = np.array([astuple(each) for each in ahead]).T.clip(
+        start - 1e3 * top, start + 1e3 * top
+    )
     ax.plot(sizes, value, color=COLORS["cv"], lw=2, ls=(0, (4, 2)), label="forecast")
     ax.fill_between(sizes, low, high, color=COLORS["cv"], alpha=0.1, lw=0)
-    if measured.baseline < top:
+    if abs(measured.baseline - start) < top:
         level(measured.baseline, "baseline", ax=ax, linestyle="-.")
     for name, each in levels.items():
         level(each, name, ax=ax, color=COLORS["model"])

@@ -54,6 +54,7 @@ def curve(
     ylabel: str = "error",
     mark: Mapping[str, Any] | None = None,
     top: float | None = None,
+    perfect: float | None = None,
 ) -> Axes:
     """Errors against a setting.
 
@@ -69,30 +70,42 @@ def curve(
         with the cv curve.
     top : float, optional
         The top of the axis. By default, low enough that an exploding error flattens nothing.
+    perfect : float, optional
+        For scores, where higher is better, the best possible. `top` is then how far below that the
+        axis reaches.
     """
     ax = ax or panels()
     x = np.array(_positions(ax, values), dtype=float)
     order = np.argsort(x)
     rows = {part: np.reshape(each, (len(x), -1))[order] for part, each in errors.items()}
+    if perfect is not None:
+        rows = {part: perfect - each for part, each in rows.items()}
+
+    def height(error: Any) -> Any:
+        return error if perfect is None else perfect - error
+
     means = np.array([each.mean(axis=1) for each in rows.values()])
     if top is None:
         top = min(1.25 * means.max(), 3 * np.median(means, axis=1).max(), 12 * means.min(1).max())
         top = max(top, 1.25 * np.median(means, axis=1).min()) or 1.0
     for (part, each), mean in zip(rows.items(), means, strict=True):
-        look = PARTS[part]
+        look, name = PARTS[part], f"J_{part}" if perfect is None else part
         # Agg cannot draw to a point that is astronomically far outside the picture.
-        ax.plot(x[order], mean.clip(max=1e3 * top), ms=4.5, lw=2, label=f"J_{part}", **look)
+        ax.plot(x[order], height(mean.clip(max=1e3 * top)), ms=4.5, lw=2, label=name, **look)
         if each.shape[1] > 1:
             band = np.quantile(each, [0.1, 0.9], axis=1).clip(max=1e3 * top)
-            ax.fill_between(x[order], *band, color=look["color"], alpha=0.15, lw=0, gid=part)
+            ax.fill_between(
+                x[order], *height(band), color=look["color"], alpha=0.15, lw=0, gid=part
+            )
         if (over := x[order][mean > top]).size:
+            arrow = "^" if perfect is None else "v"
             arrows: Any = {"color": look["color"], "clip_on": False, "gid": part}
-            ax.plot(over, [top] * len(over), ls="", marker="^", ms=7, **arrows)
+            ax.plot(over, [height(top)] * len(over), ls="", marker=arrow, ms=7, **arrows)
     for label, value in (mark or {}).items():
         at = x[list(values).index(value)]
         tells = "cv" if "cv" in label else None
         ax.axvline(at, color=COLORS["model"], lw=1.2, ls=":", label=label, gid=tells)
-    ax.set_ylim(0, top)
+    ax.set_ylim(*sorted([height(0), height(top)]))
     ax.set_xlabel(literal(xlabel))
     ax.set_ylabel(literal(ylabel))
     legend(ax)

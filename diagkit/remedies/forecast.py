@@ -6,7 +6,7 @@ the error with endless rows. So F ≈ √(J_train·J_cv), and the gap gives p/m,
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from diagkit.curves import Curve
 from diagkit.data import Array
 from diagkit.errors import amount, whole
 from diagkit.evaluation import Estimate
+from diagkit.metrics import Metric
 from diagkit.remedies.trials import Trials
 
 
@@ -21,6 +22,7 @@ from diagkit.remedies.trials import Trials
 class Forecast:
     """Call it with a number of rows. `measured` is the cv error with `fitted_rows` to train on."""
 
+    metric: Metric
     measured: Estimate
     fitted_rows: float
     rows: int
@@ -37,7 +39,7 @@ class Forecast:
         growth, now = rows / self.fitted_rows, self.measured.value
         if growth < 1:
             sizes = [*self.curve.values[:-1], self.fitted_rows]
-            errors = np.maximum([*self.curve.cv.mean(1)[:-1], now], 1e-300)
+            errors = np.maximum([*self.metric.distance(self.curve.cv.mean(1)[:-1]), now], 1e-300)
             return float(np.interp(np.log(rows), np.log(sizes), errors))
         if self.slope is not None:
             return float(now * (1 + np.log(growth) / 5) ** (-5 * self.slope))
@@ -56,13 +58,17 @@ class Forecast:
         return 0.8 * change / (1 + change / 2) + unsteady * abs(np.log(rows / self.rows))
 
     def __call__(self, rows: int) -> Estimate:
-        rows = whole("rows", round(amount("rows", rows)))
+        return self.error(whole("rows", round(amount("rows", rows)))).quoted(self.metric)
+
+    def error(self, rows: int) -> Estimate:
+        """The distance from perfect with that many rows."""
         if not (now := self.measured.value):
             return self.measured
         value = self._value(rows)
         # A fit on all the rows is one draw of the model, and a wide gap means that draws differ.
         wobble = min(np.log(max(value / self.floor, 1)), 2) * min(0.5, 5 / np.sqrt(self.rows))
-        return self.measured.times(value / now, np.hypot(self._doubt(rows), wobble))
+        error = self.measured.times(value / now, np.hypot(self._doubt(rows), wobble))
+        return replace(error, high=min(error.high, 1.0)) if self.metric.share else error
 
     @property
     def floor(self) -> float:
@@ -70,7 +76,7 @@ class Forecast:
         return self._floor(*self.path[:, -1])
 
     def _floor(self, train: float, cv: float) -> float:
-        return float(min(max(np.sqrt(train * cv), self.least), cv))
+        return float(min(max(np.sqrt(train) * np.sqrt(cv), self.least), cv))
 
     def gain(self, rows: int) -> Estimate:
         """The share of today's error that having `rows` rows would remove."""
@@ -92,13 +98,20 @@ def forecast(trials: Trials, curve: Curve, rows: int) -> Forecast:
     lams = np.array([trials.candidates[i].lam or 1.0 for i in path])
     errors = np.maximum([trials.train[path], trials.cv[path]], 1e-300)
     best = min([0, *trials.offered], key=lambda i: trials.merit[i])
-    least = float(np.sqrt(trials.train[best] * trials.cv[best]))
-    slope = None
+    least = float(np.sqrt(trials.train[best]) * np.sqrt(trials.cv[best]))
+    exam, slope = trials.scores.exam, None
     if own is None:
         # Trees and neighbours grow with their rows, so their gap closes far slower than as 1/m.
-        logs = np.log(curve.values), np.log(np.maximum(curve.cv.mean(1), 1e-300))
+        logs = (
+            np.log(curve.values),
+            np.log(np.maximum(exam.metric.distance(curve.cv.mean(1)), 1e-300)),
+        )
         measured = -np.polyfit(*logs, 1)[0] if len(curve.values) > 1 else 0
         trust = rows / (rows + 300)
         slope = float(np.clip(trust * 0.9 * measured + (1 - trust) * 0.12, 0, 0.7))
-    fitted_rows = float(np.mean([len(fold.train) for fold in trials.scores.folds]))
-    return Forecast(trials.scores.estimate(), fitted_rows, rows, curve, lams, errors, least, slope)
+    fitted_rows = float(np.mean([len(fold.train) for fold in exam.folds]))
+    if exam.data.ordered:  # the error on later rows owes more to drift than to their number
+        fitted_rows = rows
+    return Forecast(
+        exam.metric, trials.scores.estimate(), fitted_rows, rows, curve, lams, errors, least, slope
+    )

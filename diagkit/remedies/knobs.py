@@ -25,7 +25,8 @@ from diagkit.remedies.candidates import (
     short,
 )
 
-PENALTIES = ("lam", "alpha", "C")
+# Where an estimator has both C and alpha, a number in C overrules alpha.
+PENALTIES = ("lam", "C", "alpha")
 # Whole-number knobs, with values from the most flexible model to the stiffest.
 LADDERS: dict[str, tuple[Any, ...]] = {
     "max_depth": (None, 12, 8, 5, 3, 2, 1),

@@ -12,9 +12,9 @@ import pandas as pd
 
 from diagkit.data import Array, Dataset
 from diagkit.errors import InputError
-from diagkit.evaluation import Estimate, Scores, score
+from diagkit.evaluation import CV, Estimate, Scores, score
 from diagkit.folds import generator
-from diagkit.metrics import LOG_LOSS, MISCLASSIFICATION
+from diagkit.metrics import LOG_LOSS
 from diagkit.models import Linear, Logistic
 from diagkit.remedies import knobs
 from diagkit.remedies.candidates import MORE_FEATURES, Candidate, for_polynomial, references
@@ -35,13 +35,16 @@ class Trials:
     scores: Scores
     offered: list[int]
     failures: dict[str | None, str]
-    baseline: float
+
+    @property
+    def baseline(self) -> float:
+        return self.scores.exam.baseline
 
     @cached_property
     def cv(self) -> Array:
         """Mean errors, kept just above what rounding or half a row's mistake would give."""
-        rate = self.scores.metric is MISCLASSIFICATION
-        least = 0.5 / len(self.scores.data) if rate else 1e-14 * self.baseline + 1e-300
+        rate = self.scores.exam.metric.share
+        least = 0.5 / len(self.scores.exam.data) if rate else 1e-14 * self.baseline + 1e-300
         return np.maximum(self.scores.cv.mean(1), least)
 
     @cached_property
@@ -50,7 +53,7 @@ class Trials:
 
     @property
     def _scarcity(self) -> float:
-        return min(1, 300 / len(self.scores.data))
+        return min(1, 300 / len(self.scores.exam.data))
 
     @cached_property
     def risk(self) -> Array:
@@ -60,22 +63,25 @@ class Trials:
         confident answers, of which one wrong costs more than all the right ones save.
         """
         risk = 0.1 * (self.cv - self.train) * self._scarcity
-        if self.scores.metric is LOG_LOSS:
+        if self.scores.exam.metric is LOG_LOSS:
             lams = np.array([np.inf if c.lam is None else c.lam for c in self.candidates])
-            risk += 5 / np.sqrt(np.maximum(lams, 1e-4)) / len(self.scores.data)
+            risk += 5 / np.sqrt(np.maximum(lams, 1e-4)) / len(self.scores.exam.data)
         return risk
 
     @cached_property
     def merit(self) -> Array:
         """Lower is better: the log of the cautious error, and a little for each change made."""
         changes = np.array([len(c.shape) + len(c.turned) for c in self.candidates])
-        unsteady = np.array([c.unsteady for c in self.candidates]) / np.sqrt(len(self.scores.data))
+        unsteady = np.array([c.unsteady for c in self.candidates]) / np.sqrt(
+            len(self.scores.exam.data)
+        )
         return np.log(self.cv + self.risk) + 0.002 * changes + unsteady
 
     @cached_property
     def _covariance(self) -> Array:
         """Of the logs of the errors. On that scale one exploding row cannot hide a large gain."""
-        return self.scores.covariance()[0] / np.outer(self.cv, self.cv)
+        spread = self.scores.spreads[CV] * (self.scores.cv.mean(1) / self.cv)[:, None]
+        return spread @ spread.T
 
     def doubt(self, i: int, against: int = 0) -> float:
         """The standard error of the log of the ratio of two errors."""
@@ -116,7 +122,7 @@ class Trials:
     def gain(self, i: int, pool: Sequence[int]) -> Estimate:
         """The share of the user's error that a candidate removes, if it was picked from `pool`."""
         ratio, reach = np.log(self.cv[i] / self.cv[0]), 1.645 * 1.5 * self.doubt(i)
-        reach = np.hypot(reach, 3 * min(abs(ratio), 1) / np.sqrt(len(self.scores.data)))
+        reach = np.hypot(reach, 3 * min(abs(ratio), 1) / np.sqrt(len(self.scores.exam.data)))
         if ratio < 0:  # luck can explain a gain away, but cannot make it a loss
             ratio = min(ratio + self.luck(pool), 0)
         return Estimate(*(1 - np.exp(ratio + np.array([0, reach, -reach]))).tolist())
@@ -125,13 +131,11 @@ class Trials:
 def run(
     model: Any,
     own: Scores,
-    baseline: float,
     extra: pd.DataFrame | None,
     advance: Callable[[float], None],
-    **how: Any,
 ) -> Trials:
     """Score the remedies for `model`, whose own scores are `own`. `advance` counts up to 1."""
-    data, ours = own.data, type(model) in (Linear, Logistic)
+    data, ours = own.exam.data, type(model) in (Linear, Logistic)
     candidates = [Candidate(model, lam=model.lam if ours else knobs.own_lam(model))]
     scored: list[Scores] = []
     failures: dict[str | None, str] = {}
@@ -139,13 +143,13 @@ def run(
     def attempt(batch: list[Candidate], rows: Dataset = data) -> None:
         try:
             models = [each.model for each in batch]
-            scored.append(score(models, rows, own.folds, own.metric, by_row=True, **how))
+            scored.append(score(models, replace(own.exam, data=rows), [CV]))
             candidates.extend(batch)
         except InputError as error:
             failures.setdefault(batch[0].remedy, str(error))
 
     def trials() -> Trials:
-        return Trials(candidates[:], own.joined(scored), [], failures, baseline)
+        return Trials(candidates[:], own.joined(scored), [], failures)
 
     batches = list(for_polynomial(model, data) if ours else knobs.for_other(model, data))
     for batch in batches:

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
-from diagkit.data import Array, Dataset, Task
+from diagkit.data import Array, Dataset, Task, count
 from diagkit.errors import InputError, amount, unknown, whole
 from diagkit.folds import generator
 
@@ -44,6 +44,11 @@ class World:
             raise InputError(f"f must be a function of x, not {self.f!r}.")
         amount("noise", self.noise)
         whole("columns", self.columns)
+
+    def __repr__(self) -> str:
+        name = getattr(self.f, "__name__", "f").strip("_").replace("<lambda>", "f")
+        x = f"{count(self.columns, 'column')} from {self.span[0]:g} to {self.span[1]:g}"
+        return f"World: {self.task} of {name}(x) with noise {self.noise:g}; {x}"
 
     def truth(self, X: Array) -> Array:
         """f at each row of `X`, without noise."""

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import datasets
+from sklearn.model_selection import KFold
 
 import diagkit as dk
 from diagkit.data import stack
@@ -44,9 +45,27 @@ def test_near_equal_rows_are_named_unless_groups_keep_them_together(columns, jit
 
 
 @pytest.mark.parametrize("name", ["wave", "cancer"])
-def test_copied_rows_are_named(name):
+def test_copied_rows_are_named_if_the_users_own_folds_part_them(name):
     data = dk.sample(name)
-    assert "duplicate" in said(stack([data, data.take(slice(len(data) // 4))]))
+    data = stack([data, data.take(slice(len(data) // 4))])
+    assert "duplicate" in " ".join(pitfalls(*resample(data, KFold(5, shuffle=True))))
+    assert said(data) == ""
+
+
+def test_a_row_for_each_city_in_each_month_is_no_duplicate():
+    rng, city = np.random.default_rng(0), np.tile(np.arange(30), 12)
+    X = pd.DataFrame({"city": city.astype(str), "people": rng.normal(size=30)[city]})
+    y = rng.normal(size=30)[city] + rng.normal(0, 0.05, 360)
+    assert said(dk.Dataset(X, y, times=np.arange(12).repeat(30))) == ""
+
+
+@pytest.mark.parametrize("noise", [0.02, 0.1])
+def test_a_noisy_multiple_of_the_target_is_named_though_the_other_columns_predict_well(noise):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(300, 3)), columns=[*"abc"])
+    y = X.sum(axis=1) + rng.normal(0, 0.2, 300)
+    X["echo"] = 2 * y + rng.normal(0, noise, 300)
+    assert "'echo' almost gives" in said(dk.Dataset(X, y))
 
 
 def test_a_column_made_from_the_target_is_named():

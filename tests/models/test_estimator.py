@@ -7,8 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import diagkit as dk
-from diagkit.evaluation import score
+from diagkit.evaluation import Exam, score
 from diagkit.folds import resample
+from diagkit.metrics import choose
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -41,7 +42,10 @@ def test_fitting_many_at_once_equals_fitting_each_alone(classes, levels, m):
     recipes += [{}] * (levels < 10)
     models = [kind(d, lam, **each) for each in recipes for d in (1, 2) for lam in (0.5, 20)]
     data, folds = resample(messy(0, classes, levels, m), 3)
-    quick, plain = (score(each, data, folds) for each in (models, list(map(make_pipeline, models))))
+    quick, plain = (
+        score(each, Exam(data, folds, choose(None, data)))
+        for each in (models, list(map(make_pipeline, models)))
+    )
     np.testing.assert_allclose(quick.cv, plain.cv, rtol=1e-5 if classes else 1e-9)
     np.testing.assert_allclose(quick.train, plain.train, rtol=1e-5 if classes else 1e-9)
 
@@ -49,7 +53,10 @@ def test_fitting_many_at_once_equals_fitting_each_alone(classes, levels, m):
 def test_networks_trained_together_equal_networks_trained_alone():
     models = [dk.Network(hidden, 2.0) for hidden in [(), (1,), (3,), (6,), (4, 3)]]
     data, folds = resample(dk.sample("ring", m=150), 2)
-    quick, plain = (score(each, data, folds) for each in (models, list(map(make_pipeline, models))))
+    quick, plain = (
+        score(each, Exam(data, folds, choose(None, data)))
+        for each in (models, list(map(make_pipeline, models)))
+    )
     np.testing.assert_allclose(quick.cv, plain.cv, rtol=2e-3)
 
 

@@ -9,8 +9,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import diagkit as dk
-from diagkit.evaluation import score
+from diagkit.evaluation import Exam, score
 from diagkit.folds import Fold, resample, shrink
+from diagkit.metrics import SQUARED
 from diagkit.models.moments import Moments
 from diagkit.models.terms import Terms
 
@@ -72,7 +73,7 @@ def test_large_folds_share_their_sums_and_equal_scikit_learn(monkeypatch):
 def test_shared_sums_give_what_separate_fits_do(seed, spoil, model, sizes):
     data, folds = resample(table(seed, spoil), 3, seed)
     folds = shrink(data, folds, sizes, seed) if sizes else folds
-    scores = score([model], data, folds)
+    scores = score([model], Exam(data, folds, SQUARED))
     np.testing.assert_allclose([*scores.train, *scores.cv], one_by_one(model, data, folds), 1e-6)
 
 
@@ -82,6 +83,6 @@ def test_a_bootstrap_counts_a_row_as_often_as_it_was_drawn(repeats, monkeypatch)
     monkeypatch.setattr(Moments, "normal", lambda *a: answers.append(normal(*a)) or answers[-1])
     data, rng, model = table(1), np.random.default_rng(0), dk.Linear(2, 1)
     folds = [Fold(rng.choice(9000, 6000, repeats), np.arange(9000, M)) for _ in range(3)]
-    cv = score([model], data, folds).cv[0]
+    cv = score([model], Exam(data, folds, SQUARED)).cv[0]
     np.testing.assert_allclose(cv, one_by_one(model, data, folds)[1], 1e-8)
     assert [each is None for each in answers] == [repeats]

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import expit, logit
 
-from diagkit import metrics, plots
+from diagkit import plots
 from diagkit.data import Array, Dataset, Split
 from diagkit.evaluation import Evaluation, error, evaluate
 from diagkit.folds import split
+from diagkit.metrics.named import log_loss
 from diagkit.models import Linear, Logistic
 from diagkit.samples import sample
 from diagkit.widgets import Choice, Explorer, Redraw, Slider, Toggle
@@ -101,7 +102,7 @@ def _draw_mistakes(
     plots.boundary(fitted, rows, ax=left, mistakes=True)
     # Scaling θ moves h toward or away from 0.5, and never across it.
     h = expit(boldness * logit(fitted.predict_proba(rows.X)[:, 1]))
-    losses = metrics.log_loss(rows.codes, np.array([1 - h, h]))
+    losses = log_loss(rows.codes, np.array([1 - h, h]))
     wrong = fitted.predict(rows.X) != rows.y
     given, shown = np.exp(-losses), losses.clip(max=COSTLIEST)
     p = np.geomspace(np.exp(-COSTLIEST), 1, 100)
