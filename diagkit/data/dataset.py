@@ -68,6 +68,8 @@ class Dataset:
     times: Array | None
     target: str
     notes: tuple[str, ...]
+    _all_classes: Array | None
+    """Those of the whole table, which a part of it may lack."""
 
     def __init__(
         self,
@@ -114,6 +116,7 @@ class Dataset:
             raise InputError("times must run from past to future. Sort the rows by them first.")
         self.target = target or (labels.name if isinstance(labels.name, str) else "y")
         self.notes = (*notes, *mended, *assumed)
+        self._all_classes = self.classes if self.task == "classification" else None
         if self.task == "classification" and len(self.classes) > MAX_CLASSES:
             raise InputError(
                 f"The target has {len(self.classes):,} classes; the limit is {MAX_CLASSES}. If it "
@@ -203,7 +206,8 @@ class Dataset:
 
     def with_classes(self, known: Array, where: str) -> Dataset:
         """The same rows, with their classes written as the `known` ones are."""
-        return self._like(y=matched(self.y, known, where), task="classification")
+        y = matched(self.y, known, self._all_classes, where)
+        return self._like(y=y, task="classification")
 
     def _like(self, **changed: Any) -> Dataset:
         other = object.__new__(Dataset)

@@ -16,11 +16,12 @@ MANY = 0.25
 were renamed and not added to."""
 
 
-def matched(y: Array, known: Array, where: str) -> Array:
+def matched(y: Array, known: Array, whole: Array | None, where: str) -> Array:
     """`y`, with each label written as it is among the `known` classes, such as 1 for True.
 
     A class that is really new stays as it is. One that looks like a known class in another
-    spelling is refused, since scoring it as a mistake would give a wrong error.
+    spelling is refused, since scoring it as a mistake would give a wrong error. `whole` holds
+    the classes of the table that `y` was cut from.
     """
     labels, codes = np.unique(y, return_inverse=True)
     is_text = labels.dtype.kind in "OU", known.dtype.kind in "OU"
@@ -29,7 +30,7 @@ def matched(y: Array, known: Array, where: str) -> Array:
     new = [label for label in labels.tolist() if key(label) not in by_key]
     if new:
         respelt = {_letters(label) for label in new} & set(map(_letters, by_key.values()))
-        absent = by_key.keys() - set(map(key, labels.tolist()))
+        absent = by_key.keys() - set(map(key, (labels if whole is None else whole).tolist()))
         renamed = absent and np.isin(y, new).mean() > MANY
         if respelt - {""} or renamed or is_text[0] != is_text[1]:
             raise InputError(

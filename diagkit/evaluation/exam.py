@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from diagkit import metrics
-from diagkit.data import Array, Data, Dataset, Split, count
+from diagkit.data import Array, Data, Dataset, count
 from diagkit.errors import InputError
 from diagkit.evaluation.fitting import check
 from diagkit.folds import Fold, resample
@@ -83,7 +83,8 @@ def set_exam(
     for model in {type(model): model for model in models}.values():
         check(model, rows)
     chosen, notes = metrics.choose(metric, rows), rare_classes(rows)
-    if rows.originals is not None and not isinstance(data, Split) and not hasattr(cv, "split"):
+    shuffled = isinstance(data, Dataset) and data.groups is None and isinstance(cv, int | None)
+    if shuffled and rows.originals is not None:
         copies = int((rows.originals != np.arange(len(rows))).sum())
         notes.append(
             f"The data has {count(copies, 'copied row')}. No row is scored against its copy."
