@@ -16,7 +16,8 @@ test: $(VENV)/test.installed
 	$(TEST) --nbval --nbval-current-env $(PYTEST)
 
 test-library: $(VENV)/test.installed
-	PYTHONWARNDEFAULTENCODING=1 $(TEST) @tests/library.txt $(PYTEST)
+	PYTHONWARNDEFAULTENCODING=1 PYTHONWARNINGS=ignore::EncodingWarning \
+	$(TEST) @tests/library.txt $(PYTEST)
 
 test-newest:
 	$(MAKE) test-library VENV=build/newest PYTHON=$(NEWEST)

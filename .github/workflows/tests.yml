@@ -43,3 +43,4 @@ jobs:
           OMP_NUM_THREADS: 1
           OPENBLAS_NUM_THREADS: 1
           PYTHONWARNDEFAULTENCODING: 1
+          PYTHONWARNINGS: ignore::EncodingWarning
