@@ -14,8 +14,8 @@ MONTHS = {name[:end]: at + 1 for at, name in enumerate(_NAMES.split()) for end i
 MONTHS |= {"q1": 1, "q2": 4, "q3": 7, "q4": 10}
 YEARS_AHEAD = 10
 """How far into the future a two-digit year may lie."""
-MORE_EVEN = 5
-"""How many times more evenly one reading must space the dates to rule out another."""
+EVEN = 5
+"""The longest step of a regular series over its shortest: a long weekend over a day."""
 LEAST_RUN = 6
 """Fewer dates than this may be in order by chance."""
 
@@ -29,18 +29,21 @@ _CLOCK = re.compile(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?")
 
 def read_times(cells: list[str]) -> tuple[Array, list[str]]:
     """Times as hours, NaN where they are none."""
-    hours, short = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+    hours = np.full(len(cells), np.nan)
+    short, long = np.zeros((2, len(cells)), bool)
     for at, match in enumerate(map(_CLOCK.fullmatch, cells)):
         if match:
             hour, minute, second = map(float, match.groups("0")[:3])
             if match[4]:
                 hour = hour % 12 + 12 * (match[4].lower() == "pm")
-            hours[at], short[at] = hour + minute / 60 + second / 3600, not (match[3] or match[4])
-    # Beside 1:02:10, 45:10 is minutes and seconds if no long time reaches it.
-    long = hours[~short & ~np.isnan(hours)]
-    if len(long) and short.any() and long.max() < hours[short].max() and 1 <= long.min() < 2:
-        return np.where(short, hours / 60, hours), ["times like 45:00 were read as 0.75 hours"]
-    return hours, ["times like 7:30 were read as 7.5"]
+            else:
+                short[at], long[at] = not match[3], bool(match[3])
+            hours[at] = hour + minute / 60 + second / 3600
+    if not (short.any() and long.any()):
+        return hours, ["times like 7:30 were read as 7.5"]
+    # Beside 1:02:10, 45:10 is minutes and seconds, but 7:30 may be either.
+    scale = 60 if hours[short].max() >= 24 else np.nan
+    return np.where(short, hours, hours * 60) / scale, ["times like 45:00 were read as 0.75 hours"]
 
 
 def read_dates(cells: list[str]) -> tuple[Array, list[str]]:
@@ -52,38 +55,31 @@ def read_dates(cells: list[str]) -> tuple[Array, list[str]]:
     ['2024-02-01', '2024-02-13']
     """
     parts = [match and match.groups("") for match in map(_DATE.fullmatch, map(str.lower, cells))]
-    orders = ["dmy", "mdy", "ymd"] if any(p and len(p[0]) < 4 for p in parts) else ["dmy"]
-    readings = {order: _reading(parts, order) for order in orders}
-    most = max(dates.count() for dates in readings.values())
-    readings = {order: dates for order, dates in readings.items() if dates.count() == most}
-    evenest = min(map(_unevenness, readings.values()))
-    readings = {o: d for o, d in readings.items() if _unevenness(d) <= MORE_EVEN * evenest}
-    running = {
-        order: dates
-        for order, dates in readings.items()
-        if most >= LEAST_RUN and runs(dates.dropna())
+    heads = {each[:3] for each in parts if each}
+    short = any(all(len(p) < 4 or p in MONTHS for p in head) for head in heads)
+    orders = ["dmy", "mdy", "ymd"] if short else ["dmy", "mdy"]
+    meanings = {order: _meanings(heads, order) for order in orders}
+    readings = {
+        o: _parsed(parts, m) for o, m in meanings.items() if o == "dmy" or m != meanings["dmy"]
     }
+    most = max(dates.count() for dates in readings.values())
+    # Each test narrows the readings, if any passes it.
+    for test in (lambda dates: dates.count() == most, _even, _in_turn):
+        readings = {order: d for order, d in readings.items() if test(d)} or readings
     # Monthly figures are dated on one day of each month.
-    (order, dates), *others = sorted(
-        (running or readings).items(),
-        key=lambda each: each[1].dt.day.nunique() > 1 or each[0] == "ymd",
-    )
-    remarks = []
-    if most and any(
-        p and max(map(len, filter(str.isdecimal, p[:3])), default=4) < 4 for p in parts
-    ):
+    order = min(readings, key=lambda o: readings[o].dt.day.nunique() > 1 or o == "ymd")
+    dates, remarks = readings[order], []
+    if short and most:
         first, last = dates.min().year, dates.max().year
         remarks.append(f"two-digit years were read as {first} to {last}")
-        # Jan-20 may be a day of January, and 05 may come before 95 or after it.
-        if not running and not all(p[2] for p in parts if p):
-            return np.full(len(cells), np.nan), []
-        if not running and last - first > 90:
-            remarks.append(f"{AMBIGUOUS} of which century")
-    assumed = {"dmy": "the day was assumed first", "mdy": "the month was assumed first"}.get(order)
-    if any(not each.rank().equals(dates.rank()) for _, each in others):
-        remarks.append(f"{AMBIGUOUS}; {assumed}")
-    elif any(not each.equals(dates) for _, each in others):
-        remarks.append(f"the dates can be read in two ways; {assumed}")
+        if not _in_turn(dates) and not all(head[2] for head in heads):
+            return np.full(len(cells), np.nan), []  # Jan-20 may be a day of January
+        if not _in_turn(dates) and last - first > 90:
+            remarks.append(f"{AMBIGUOUS}'s century")
+    if others := [each for each in readings.values() if not each.equals(dates)]:
+        alike = all(each.rank().equals(dates.rank()) for each in others)
+        doubt = "the dates can be read in two ways" if alike else AMBIGUOUS
+        remarks.append(f"{doubt}; the {'day' if order == 'dmy' else 'month'} was assumed first")
     return dates.to_numpy(), remarks
 
 
@@ -92,18 +88,22 @@ def runs(values: pd.Series) -> bool:
     return bool(values.is_monotonic_increasing or values.is_monotonic_decreasing)
 
 
-def _unevenness(dates: pd.Series) -> float:
-    """The longest step between the days over the shortest. A wrong reading makes it large."""
-    steps = np.diff(np.unique(dates.dropna().to_numpy("datetime64[D]"))).astype(float)
-    return float(steps.max() / steps.min()) if len(steps) else 1.0
+def _in_turn(dates: pd.Series) -> bool:
+    return dates.count() >= LEAST_RUN and runs(dates.dropna())
 
 
-def _reading(parts: list, order: str) -> pd.Series:
-    """The dates, if those that leave it open give their day, month and year in this order."""
-    fields = [each and _fields(each, order) for each in parts]
-    full = _centuries({each[0] for each in fields if each and len(each[0]) == 2})
+def _even(dates: pd.Series) -> bool:
+    steps = np.diff(np.unique(dates.dropna().to_numpy("datetime64[D]")))
+    return len(steps) >= LEAST_RUN and bool(steps.max() <= EVEN * steps.min())
+
+
+def _parsed(parts: list, meanings: dict[tuple, str]) -> pd.Series:
     written = pd.Series(
-        [each and full.get(each[0], each[0]) + each[1] for each in fields], dtype=object
+        [
+            f"{meanings[p[:3]]} {p[3].upper()}".strip() if p and p[:3] in meanings else None
+            for p in parts
+        ],
+        dtype=object,
     )
     dates = pd.Series(np.full(len(parts), np.datetime64("NaT", "us")))
     # The second way takes AM or PM, but is a hundred times slower.
@@ -114,23 +114,24 @@ def _reading(parts: list, order: str) -> pd.Series:
     return dates
 
 
-def _fields(parts: tuple[str, ...], order: str) -> tuple[str, str] | None:
-    """A date's year, and the rest of it as in ISO 8601."""
-    a, b, c, time = parts
-    if not c:
-        year, month, day = (b, a, "1") if a in MONTHS or len(b) == 4 else (a, b, "1")
-        if len(year) < 4 and month not in MONTHS:
-            return None
-    elif len(a) == 4 and a.isdecimal() or order == "ymd" and len(c) < 4 and a not in MONTHS:
-        year, month, day = a, b, c
-    elif a in MONTHS or order == "mdy" and b not in MONTHS:
-        month, day, year = a, b, c
-    else:
-        day, month, year = a, b, c
-    number = int(month) if month.isdecimal() else MONTHS.get(month, 0)
-    if not (year + day).isdecimal() or len(year) < 2 or not 0 < number <= 12 or int(day) > 31:
-        return None
-    return year, f"-{number:02}-{day:0>2} {time.upper()}".strip()
+def _meanings(heads: set[tuple], order: str) -> dict[tuple, str]:
+    """Dates as in ISO 8601, if those that leave it open have their parts in this order."""
+    found = {}
+    for a, b, c in heads:
+        if not c:
+            year, month, day = (b, a, "1") if a in MONTHS or len(b) == 4 else (a, b, "1")
+        elif a not in MONTHS and (len(a) == 4 or order == "ymd" and len(c) < 4):
+            year, month, day = a, b, c
+        elif a in MONTHS or order == "mdy" and b not in MONTHS:
+            month, day, year = a, b, c
+        else:
+            day, month, year = a, b, c
+        number = int(month) if month.isdecimal() else MONTHS.get(month, 0)
+        dated = len(year) == 4 or len(year) == 2 and (c or month in MONTHS)
+        if dated and (year + day).isdecimal() and 0 < number <= 12 and int(day) <= 31:
+            found[a, b, c] = year, f"-{number:02}-{day:0>2}"
+    full = _centuries({year for year, _ in found.values() if len(year) == 2})
+    return {head: full.get(year, year) + rest for head, (year, rest) in found.items()}
 
 
 def _centuries(years: set[str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from diagkit.tables.ids import is_person, repeating_id
 from diagkit.tables.loading import LoadedTable
 from diagkit.tables.numbers import BLANK
 from diagkit.tables.timeline import find_order, read_order
-from diagkit.tables.wording import lines
+from diagkit.tables.wording import lines, listed
 
 Role: TypeAlias = str | Literal[False] | None
 
@@ -38,6 +38,17 @@ class Holdout:
         return (rows if self._lines is None else rows.loc[self._lines]).reset_index(drop=True)
 
 
+NEW_IDS = (
+    "'{0}' repeats, so its rows are kept together and the error is that for a new '{0}'. "
+    "To choose otherwise, set groups to another column or to False (--no-groups)."
+)
+LATER_ROWS = (
+    "The rows run in time, so they are sorted by '{}' and the error is that on later rows. "
+    "To choose otherwise, set order to another column or to False (--no-order)."
+)
+NOT_BOTH = "In this file, new values of '{}' and later rows cannot both be asked for."
+
+
 def holdouts(
     table: LoadedTable, frame: pd.DataFrame, y: pd.Series, groups: Role, order: Role
 ) -> list[Holdout]:
@@ -45,53 +56,43 @@ def holdouts(
     ids = _complete(_labels(table, frame[groups])) if groups else None
     times = _complete(read_order(table, order)[frame.index]) if order else None
     said = [f"Sorted the rows by '{order}', from past to future."] if order else []
-    given = Holdout(ids, times, said)
+    given, new, later = Holdout(ids, times, said), [], said
     others = frame.drop(columns=[name for name in (groups, order) if name])
-    new, later = [], []
     if y.dtype.kind not in "iuf":
         y = (y == y.mode()[0]).astype(float)
     if groups is None and (name := repeating_id(others)):
-        ids = _labels(table, frame[name])
+        ids, new = _labels(table, frame[name]), [NEW_IDS.format(name)]
         if ids.isna().any():  # a row without an id is a group of its own
             ids = ids.astype(str).mask(ids.isna(), "line " + ids.index.to_series().astype(str))
-        new = [
-            f"'{name}' repeats, so its rows are kept together and the error is that for a new "
-            f"'{name}'. To choose otherwise, set groups to another column or to False "
-            "(--no-groups)."
-        ]
-    if order is None and (found := find_order(table, others, y)) is not None:
-        times = found
-        later = [
-            f"The rows run in time, so they are sorted by '{times.name}' and the error is that on "
-            "later rows. To choose otherwise, set order to another column or to False (--no-order)."
-        ]
-    if not new and not later:
+    if order is None and (times := find_order(table, others, y)) is not None:
+        later = [LATER_ROWS.format(times.name)]
+    found = [
+        each.name for each, role in ((ids, groups), (times, order)) if each is not None and not role
+    ]
+    if not found:
         return [given]
-    options = [Holdout(ids, times, said + new + later)]
+    options = [Holdout(ids, times, new + later)]
     if ids is not None and times is not None:
         in_turn = options[0].sort(ids)
-        returning = in_turn[len(ids) // 2 :].isin(in_turn[: len(ids) // 2]).mean() > 0.5
-        both = f"New values of '{ids.name}' and later rows cannot both be asked for here."
+        if in_turn[len(ids) // 2 :].isin(in_turn[: len(ids) // 2]).mean() > 0.5:
+            options = []
+        cause = NOT_BOTH.format(ids.name)
         by_id = Holdout(
-            ids,
-            None,
-            [*new, f"{both} For later rows, set order to '{times.name}' and groups to False."],
+            ids, None, [*new, f"{cause} For later rows, make '{times.name}' the order."]
         )
-        by_time = Holdout(
-            None,
-            times,
-            [*said, *later, f"{both} For new ones, set groups to '{ids.name}' and order to False."],
-        )
-        # A person is predicted once, and a shop or a share again and again.
-        own = _explained(y, ids)
-        personal = is_person(str(ids.name)) and own > _explained(y, times.rank() * 20 // len(y))
-        singles = [by_id, by_time] if personal or own > 0.999 else [by_time, by_id]
+        by_time = Holdout(None, times, [*later, f"{cause} For new ones, make it the groups."])
         if groups or order:
-            return [by_id if groups else by_time] if returning else [*options, given]
-        options = singles if returning else options + singles
-    column = ids.name if ids is not None and new else getattr(times, "name", "")
-    unused = f"Rows could not be held out by '{column}', so the error may be too low."
+            return [*options, by_id if groups else by_time]
+        options += [by_id, by_time] if _ids_matter_more(ids, times, y) else [by_time, by_id]
+    unused = f"Rows could not be held out by {listed(found)}, so the error may be too low."
     return [*options, Holdout(given.groups, given.times, [*said, unused])]
+
+
+def _ids_matter_more(ids: pd.Series, times: pd.Series, y: pd.Series) -> bool:
+    """Whether a panel is of many individuals, rather than a few series to be forecast."""
+    own, periods = _explained(y, ids), times.rank() * 20 // len(y)
+    individuals = is_person(str(ids.name)) or ids.nunique() > len(ids) / ids.nunique()
+    return own > 0.999 or individuals and own > _explained(y, periods)
 
 
 def _labels(table: LoadedTable, column: pd.Series) -> pd.Series:

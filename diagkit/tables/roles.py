@@ -23,6 +23,8 @@ from diagkit.tables.wording import LEAST_ROWS, by_column, listed, too_few
 Column: TypeAlias = str | int
 
 FREE_TEXT = "names, codes or free text that seldom repeat"
+PLENTY = 1000
+"""So many groups always fill the folds, and trying them takes long."""
 
 
 def read_table(
@@ -134,7 +136,8 @@ def read_table(
     for holdout in found:
         with suppress(InputError):
             data = examples(holdout)
-            resample(split(data, (0.8, 0.2)).train)
+            if data.ordered or pd.Series(data.groups).nunique() < PLENTY:
+                resample(split(data, (0.8, 0.2)).train)
             return data
     return examples(given)
 

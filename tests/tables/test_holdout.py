@@ -163,3 +163,15 @@ def test_a_given_order_is_the_true_one_or_is_refused(start, step, form, rows):
 def test_months_sort_the_rows_in_any_spelling(form):
     months = pd.date_range("1997-03", periods=ROWS, freq="MS").strftime(form)
     assert read({"m": months, "y": STEP}, MIXED, order="m").y.tolist() == STEP.tolist()
+
+
+@settings(max_examples=80, deadline=None)
+@given(st.integers(0, 9999), st.sampled_from(["%d/%m/%y", "%m/%d/%Y", "%y-%m-%d"]), st.booleans())
+def test_scattered_dates_are_never_scrambled(seed, form, shuffled):
+    days = np.sort(np.random.default_rng(seed).choice(3000, ROWS, replace=False))
+    dates = (pd.Timestamp("2009") + pd.to_timedelta(days, "D")).strftime(form)
+    rows = MIXED[:15] if shuffled else np.sort(MIXED[:15])
+    try:
+        assert read({"d": dates, "y": STEP}, rows, order="d").y.tolist() == sorted(rows)
+    except InputError:
+        assert shuffled
