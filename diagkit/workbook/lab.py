@@ -8,7 +8,7 @@ from typing import Any
 
 from diagkit.errors import InputError
 from diagkit.files import write_whole
-from diagkit.workbook.stills import keep_stills
+from diagkit.workbook.stills import keep_stills, label_stills
 
 RECORD = ".diagkit-lessons.json"
 """Holds a digest of each lesson as it was copied, which tells a learner's changes from ours."""
@@ -31,16 +31,18 @@ def copy_lessons(folder: Path, sources: Sequence[Path]) -> list[str]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for source in sources:
-            name, target, content = source.name, folder / source.name, source.read_bytes()
+            name, target, stored = source.name, folder / source.name, source.read_bytes()
+            content = _without_outputs(stored)
             ours = sha256(content).hexdigest()
+            current = (ours, sha256(stored).hexdigest())  # with outputs, it is the same lesson
             theirs = sha256(target.read_bytes()).hexdigest() if target.exists() else None
-            if theirs in (None, copied.get(name), ours):
+            if theirs in (None, copied.get(name), *current):
                 if theirs != ours:
                     write_whole(target, content)
                     if theirs:
                         news.append(f"{name} was replaced by a newer version: it had no changes.")
                 copied[name] = ours
-            elif copied.get(name) != ours:
+            elif copied.get(name) not in current:
                 has = "has" if name in copied else "may have"
                 news.append(
                     f"{name} {has} a newer version. Yours is kept: "
@@ -52,6 +54,18 @@ def copy_lessons(folder: Path, sources: Sequence[Path]) -> list[str]:
         ) from error
     write_whole(folder / RECORD, json.dumps(copied, indent=1))
     return news
+
+
+def _without_outputs(stored: bytes) -> bytes:
+    """A lesson as if it had never been run, so that no output gives a prediction away."""
+    try:
+        notebook = json.loads(stored)
+    except ValueError:
+        return stored
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def open_lab(folder: Path, first: str | None, options: Sequence[str]) -> None:
@@ -68,4 +82,5 @@ def open_lab(folder: Path, first: str | None, options: Sequence[str]) -> None:
 
 def _before_saving(model: dict[str, Any], **_: Any) -> None:
     if model["type"] == "notebook":
+        label_stills(model["content"])
         keep_stills(model["content"])

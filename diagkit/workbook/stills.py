@@ -3,6 +3,19 @@
 from typing import Any
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+LABEL = (
+    "This is a saved picture. To use it again, click its cell, choose "
+    "**Run ▸ Run All Above Selected Cell**, and then run the cell. "
+    "The cells above may look run, but Python forgets them when it stops."
+)
+
+
+def label_stills(notebook: dict[str, Any]) -> None:
+    """Say, in place, what to run above the outputs of each cell that `keep_stills` will freeze."""
+    for cell in notebook.get("cells", []):
+        if any({WIDGET, "image/png"} <= set(x.get("data", {})) for x in cell.get("outputs", [])):
+            data = {"text/markdown": LABEL, "text/plain": LABEL.replace("**", "")}
+            cell["outputs"].insert(0, {"output_type": "display_data", "data": data, "metadata": {}})
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:

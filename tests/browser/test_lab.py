@@ -41,6 +41,12 @@ def test_a_lesson_runs_its_slider_moves_and_its_still_is_saved(lab, page):
     at = next(i for i, cell in enumerate(cells) if "dk.explore(" in cell.source)
     expect(page.locator(".jp-Cell").nth(at).locator(".jp-RenderedImage img")).to_have_count(1)
     expect(page.get_by_text("model not found")).to_have_count(0)
+    expect(page.locator(".jp-Cell").nth(at)).to_contain_text("Run All Above Selected Cell")
+    page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {at}")
+    lab.command(page, "notebook:run-all-above")
+    lab.command(page, "notebook:run-cell")
+    expect(page.locator(".jp-Cell").nth(at).get_by_role("slider", name="degree")).to_have_count(1)
+    expect(page.locator(".jp-Cell").nth(at)).not_to_contain_text("saved picture")
     assert page.outside == []
 
 

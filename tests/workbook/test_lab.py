@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+from hashlib import sha256
 
 import nbformat
 import pytest
@@ -10,7 +11,8 @@ from diagkit import InputError
 from diagkit.cli import main
 from diagkit.workbook.extras import require
 from diagkit.workbook.lab import RECORD, copy_lessons, default_folder
-from diagkit.workbook.stills import WIDGET, keep_stills
+from diagkit.workbook.lessons import lessons
+from diagkit.workbook.stills import WIDGET, keep_stills, label_stills
 
 
 @pytest.fixture
@@ -69,6 +71,44 @@ def test_starting_inside_the_lessons_makes_no_second_copy(copy, monkeypatch):
 def test_the_lessons_can_be_copied_without_starting_a_server(tmp_path):
     assert main(["lab", "--copy", str(tmp_path)]) == 0
     assert len(list(tmp_path.glob("*.ipynb"))) == 11
+
+
+def test_a_fresh_copy_has_every_cell_and_no_output(tmp_path):
+    copy_lessons(tmp_path, lessons())
+    for path in lessons():
+        stored, fresh = nbformat.read(path, 4), nbformat.read(tmp_path / path.name, 4)
+        nbformat.validate(fresh)
+        assert [cell.source for cell in fresh.cells] == [cell.source for cell in stored.cells]
+        assert any(cell.get("outputs") for cell in stored.cells)
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in fresh.cells)
+    assert copy_lessons(tmp_path, lessons()) == []
+
+
+def test_copies_made_with_their_outputs_are_replaced_only_if_untouched(tmp_path):
+    sources = untouched, older, worked = lessons()[:3]
+    copies = {path.name: path.read_bytes() for path in sources}
+    copies[older.name] += b"\n"
+    record = {name: sha256(content).hexdigest() for name, content in copies.items()}
+    (tmp_path / RECORD).write_text(json.dumps(record))
+    copies[worked.name] = copies[worked.name].replace(b"...", b"42")
+    for name, content in copies.items():
+        (tmp_path / name).write_bytes(content)
+    news = copy_lessons(tmp_path, sources)
+    assert [line.split()[0] for line in news] == [untouched.name, older.name]
+    assert (tmp_path / worked.name).read_bytes() == copies[worked.name]
+    assert not any(b"output_type" in (tmp_path / x.name).read_bytes() for x in (untouched, older))
+
+
+def test_a_saved_still_says_once_what_to_run():
+    bundles = [{WIDGET: {}, "image/png": "AA=="}, {"image/png": "AA=="}]
+    cells = [v4.new_code_cell(outputs=[v4.new_output("display_data", each)]) for each in bundles]
+    notebook = json.loads(json.dumps(v4.new_notebook(cells=cells)))
+    for _ in range(2):
+        label_stills(notebook)
+        keep_stills(notebook)
+    nbformat.validate(notebook)
+    assert [len(cell["outputs"]) for cell in notebook["cells"]] == [2, 1]
+    assert "Run All Above" in notebook["cells"][0]["outputs"][0]["data"]["text/markdown"]
 
 
 @pytest.mark.parametrize("own_widget", [False, True])
