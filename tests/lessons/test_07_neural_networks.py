@@ -15,7 +15,7 @@ def pick_network(networks, split):
 
 
 def stopping_epoch(j_cv, patience):
-    lows = np.flatnonzero(j_cv == np.minimum.accumulate(j_cv))
+    lows = np.flatnonzero(j_cv < np.minimum.accumulate([np.inf, *j_cv[:-1]]))
     return lows[np.argmax(np.diff(lows, append=10**6) > patience)]
 
 

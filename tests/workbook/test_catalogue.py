@@ -1,11 +1,15 @@
 """What holds for every exercise of every lesson."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import diagkit as dk
 from diagkit.workbook.exercises import catalogue
+from diagkit.workbook.exercises.answers import meant
 
 ALL = [ex for lesson in catalogue().values() for ex in lesson]
 each_exercise = pytest.mark.parametrize("ex", ALL, ids=lambda ex: ex.name)
@@ -40,6 +44,26 @@ def test_a_constant_fails(ex):
         remembered = ex.answer(*ex.inputs(np.random.default_rng(0)))
         answers = [lambda *_, value=value: value for value in (0, None, remembered)]
     assert {ex.check(answer).status for answer in answers} == {"wrong"}
+
+
+@each_exercise
+def test_a_question_offers_its_right_words_and_none_has_two_meanings(ex):
+    if ex.kind == "read":
+        right = ex.answer.values() if isinstance(ex.answer, dict) else [ex.answer]
+        assert {each for each in right if isinstance(each, str)} <= set(ex.words)
+        for word, others in ex.words.items():
+            assert {meant(each, ex.words) for each in [word, *others]} == {word.casefold()}
+
+
+def test_the_exercises_load_and_a_check_runs_with_numpy_alone():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "scipy", "sklearn", "matplotlib", "IPython"]))
+import diagkit as dk
+ex = dk.exercise("share_caught")
+assert ex.check(ex.answer) and not ex.check(lambda y, h, threshold: 1 / 0) and ex.hint().text
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @each_exercise

@@ -1,5 +1,3 @@
-import traceback
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,7 +26,7 @@ def test_the_container_does_not_matter(ex, container):
 
 def test_the_shape_matters(ex):
     said = ex.check(lambda x: (x - x.mean())[:, None])
-    assert said.status == "wrong" and "yours:    [[" in said.code
+    assert said.status == "wrong" and "yours:    [" in said.code
 
 
 @given(st.floats(1e-4, 1e6))
@@ -56,7 +54,7 @@ def test_zeroing_the_input_does_not_fool_the_check(ex):
         x[:] = 0
         return x
 
-    assert "off on 5 of 5" in ex.check(zero).text
+    assert "off on 12 of 12" in ex.check(zero).text
 
 
 def test_a_right_result_that_alters_its_input_is_told_so(ex):
@@ -67,14 +65,35 @@ def test_a_right_result_that_alters_its_input_is_told_so(ex):
     assert "changes `x`" in ex.check(in_place).text
 
 
-def test_the_learners_error_has_none_of_our_frames(ex):
+def test_the_learners_error_is_a_verdict_that_names_their_line(ex):
     def broken(x):
-        return x[99]
+        return np.reshape(x, 99)
 
-    with pytest.raises(IndexError) as caught:
-        ex.check(broken)
-    assert [frame.filename for frame in traceback.extract_tb(caught.tb)] == [__file__] * 2
-    assert caught.value.__context__ is None
+    said = ex.check(broken)
+    assert said.status == "wrong"
+    assert "return np.reshape(x, 99)" in said.code and "ValueError: cannot reshape" in said.code
+    with pytest.raises(ValueError, match="cannot reshape"):
+        ex.require(broken)
+
+
+def test_an_answer_that_fails_in_one_trial_only_is_wrong(ex):
+    last = ex.arguments[-1][0]
+    said = ex.check(lambda x: 1 / 0 if x[0] == last[0] else x - np.mean(x))
+    assert said.status == "wrong" and "ZeroDivisionError" in said.code
+
+
+def test_what_an_answer_prints_shows_once(ex, capsys):
+    assert ex.check(lambda x: print("here") or x - x.mean())
+    assert capsys.readouterr().out == "here\n"
+
+
+def test_a_small_difference_is_shown_with_enough_digits():
+    @write(lambda rng: (0.123456,), hints=[], why="")
+    def echo(x):
+        return [0, x]
+
+    shown = echo.check(lambda x: [0, round(x, 4)]).code.splitlines()
+    assert shown[1:] == ["at:       [1]", "yours:    0.1235", "expected: 0.12346"]
 
 
 def test_facts_let_many_results_pass():

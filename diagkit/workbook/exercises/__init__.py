@@ -5,7 +5,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from diagkit.errors import unknown
-from diagkit.workbook.exercises.checking import Exercise, Feedback, read, write
+from diagkit.workbook.exercises.checking import Exercise, read, write
+from diagkit.workbook.exercises.feedback import Feedback
 
 __all__ = ["Exercise", "Feedback", "catalogue", "exercise", "read", "write"]
 

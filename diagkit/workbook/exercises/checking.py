@@ -1,4 +1,4 @@
-"""One mechanism for all exercises: compare what an answer computes with what known ones do."""
+"""An exercise, and the two ways to declare one."""
 
 from __future__ import annotations
 
@@ -7,50 +7,16 @@ import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from diagkit.workbook.exercises.answers import brief, has_blank, plain, same
+from diagkit.workbook.exercises.answers import Words
+from diagkit.workbook.exercises.feedback import Feedback, say
+from diagkit.workbook.exercises.judging import Arguments, Function, judge_code, judge_value
 
-TRIALS = 5
-STUCK = "If you are stuck, add a line `ex.hint()` or, after that, `ex.solution()`."
-Function = Callable[..., Any]
-
-
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    """What an exercise says to the learner. It is true only for a right answer.
-
-    Examples
-    --------
-    >>> Feedback("right", "✓ Right.", "The half is there.")
-    ✓ Right. The half is there.
-    """
-
-    status: Literal["right", "wrong", "untried", "hint", "solution"]
-    title: str
-    text: str
-    code: str = ""
-
-    def __bool__(self) -> bool:
-        return self.status == "right"
-
-    def __repr__(self) -> str:
-        return f"{self.title} {self.text}\n\n{self.code}".rstrip()
-
-    def _repr_markdown_(self) -> str:
-        # The learner's values go only in `code`, on lines that we begin, so they stay text.
-        block = f"\n\n```python\n{self.code}\n```" if self.code else ""
-        return f"**{self.title}** {self.text}{block}"
-
-
-def _wrong(text: str, code: str = "") -> Feedback:
-    return Feedback("wrong", "✗ Not yet.", text, code)
-
-
-def _untried(text: str) -> Feedback:
-    return Feedback("untried", "○ Not tried yet.", f"{text} {STUCK}")
+TRIALS = 12
 
 
 @dataclass(eq=False, repr=False)
@@ -73,7 +39,10 @@ class Exercise:
     inputs: Function | None = None
     facts: Function | None = None
     tolerance: float = 1e-6
+    trials: int = TRIALS
+    words: Words = field(default_factory=dict)
     mistakes: list[tuple[Any, str]] = field(default_factory=list)
+    alternatives: list[Function] = field(default_factory=list)
     planted: Function | None = None
     _hints_given: int = 0
 
@@ -93,6 +62,16 @@ class Exercise:
         code = textwrap.dedent(inspect.getsource(self.answer))
         return "\n".join(code.splitlines()[ast.parse(code).body[0].lineno - 1 :])
 
+    @cached_property
+    def arguments(self) -> list[Arguments]:
+        """The arguments of each trial. A function is only ever given a copy of them."""
+        assert self.inputs
+        return [self.inputs(np.random.default_rng(trial)) for trial in range(self.trials)]
+
+    def also(self, function: Function) -> None:
+        """Declare a function that is right too, though it computes something else."""
+        self.alternatives.append(function)
+
     def mistake(self, message: str) -> Callable[[Function], None]:
         """Declare a wrong function. Any answer that computes the same gets `message`."""
         return lambda function: self.mistakes.append((function, message))
@@ -103,20 +82,12 @@ class Exercise:
 
     def check(self, answer: Any) -> Feedback:
         """Say whether `answer` is right and, if it is a known mistake, which one."""
-        try:
-            return self._judge_value(answer) if self.inputs is None else self._judge_code(answer)
-        except Exception as error:
-            trace = error.__traceback__
-            while trace and trace.tb_frame.f_globals is globals():
-                trace = trace.tb_next
-            # A bare `raise` adds no frame, so the learner sees only their own code.
-            error.__traceback__ = trace
-            raise
+        return say(self._judge(answer))
 
     def require(self, answer: Any) -> Feedback:
-        """Like `check`, but raise AssertionError unless the answer is right."""
-        if not (feedback := self.check(answer)):
-            raise AssertionError(repr(feedback))
+        """Like `check`, but raise unless the answer is right: its own error, or AssertionError."""
+        if not (feedback := self._judge(answer)):
+            raise feedback.error or AssertionError(repr(feedback))
         return feedback
 
     def hint(self) -> Feedback:
@@ -124,86 +95,14 @@ class Exercise:
         given = self._hints_given = min(self._hints_given + 1, len(self.hints))
         more = ["Run `ex.hint()` again for another."] if given < len(self.hints) else []
         text = "\n\n".join([*self.hints[:given], *more])
-        return Feedback("hint", f"Hint {given} of {len(self.hints)}.", text)
+        return say(Feedback("hint", f"Hint {given} of {len(self.hints)}.", text))
 
     def solution(self) -> Feedback:
         """The worked solution."""
-        return Feedback("solution", "Solution.", self.why, self.source)
+        return say(Feedback("solution", "Solution.", self.why, self.source))
 
-    def _same(self, got: Any, wanted: Any) -> bool:
-        return same(got, wanted, self.tolerance)
-
-    def _judge_value(self, answer: Any) -> Feedback:
-        got, wanted = plain(answer), plain(self.answer)
-        if has_blank(got):
-            return _untried("Replace each `...` with your answer.")
-        if self._same(got, wanted):
-            return Feedback("right", "✓ Right.", self.why)
-        for wrong, message in self.mistakes:
-            wrong = plain(wrong)
-            by_part = isinstance(wrong, dict) and isinstance(got, dict)
-            if self._same({key: got.get(key) for key in wrong} if by_part else got, wrong):
-                return _wrong(message)
-        if isinstance(wanted, dict):
-            parts = got if isinstance(got, dict) else {}
-            off = [
-                key
-                for key in self.answer
-                if not self._same(parts.get(plain(key)), wanted[plain(key)])
-            ]
-            if off:
-                return _wrong(f"Look again at {', '.join(map(str, off))}. {STUCK}")
-        return _wrong(f"Read the question again, and check the form of your answer. {STUCK}")
-
-    def _arguments(self, trial: int) -> tuple[Any, ...]:
-        """Made anew for every call, so no function sees what another did to its inputs."""
-        assert self.inputs
-        return self.inputs(np.random.default_rng(trial))
-
-    def _run(self, function: Function) -> tuple[list[Any], set[str]]:
-        """What `function` gives in each trial, and the names of the arguments that it alters."""
-        results, altered = [], set()
-        names = inspect.signature(self.answer).parameters
-        for trial in range(TRIALS):
-            given, fresh = self._arguments(trial), self._arguments(trial)
-            result = function(*given)
-            for name, after, before in zip(
-                names, map(plain, given), map(plain, fresh), strict=False
-            ):
-                if isinstance(before, list) and repr(after) != repr(before):
-                    altered.add(name)
-            if self.facts and result is not None and not has_blank(plain(result)):
-                try:
-                    result = self.facts(result, *fresh)
-                except (AttributeError, LookupError, TypeError, ValueError):
-                    result = f"a {type(result).__name__} that is not of the form asked for"
-            results.append(plain(result))
-        return results, altered
-
-    def _judge_code(self, answer: Any) -> Feedback:
-        if answer is ...:
-            return _untried("Write the function.")
-        if not callable(answer):
-            return _wrong(f"Pass the function itself, without calling it: `ex.check({self.name})`.")
-        (got, altered), (wanted, may_alter) = self._run(answer), self._run(self.answer)
-        if has_blank(got):
-            return _untried("Replace each `...` with your code.")
-        if self._same(got, wanted):
-            if names := ", ".join(f"`{name}`" for name in sorted(altered - may_alter)):
-                return _wrong(f"The result is right, but your code changes {names}. Use a copy.")
-            return Feedback("right", "✓ Right.", self.why)
-        if self.planted and self._same(got, self._run(self.planted)[0]):
-            return _untried("The function still computes what it did: find the bug and mend it.")
-        for wrong, message in self.mistakes:
-            if self._same(got, self._run(wrong)[0]):
-                return _wrong(message)
-        if all(each is None for each in got):
-            return _wrong("Your function gives nothing back. Does it end with `return`?")
-        misses = [pair for pair in zip(got, wanted, strict=True) if not self._same(*pair)]
-        return _wrong(
-            f"Your function is off on {len(misses)} of {TRIALS} new inputs. {STUCK}",
-            f"yours:    {brief(misses[0][0])}\nexpected: {brief(misses[0][1])}",
-        )
+    def _judge(self, answer: Any) -> Feedback:
+        return judge_value(self, answer) if self.inputs is None else judge_code(self, answer)
 
 
 def write(
@@ -213,6 +112,7 @@ def write(
     why: str,
     facts: Function | None = None,
     tolerance: float = 1e-6,
+    trials: int = TRIALS,
 ) -> Callable[[Function], Exercise]:
     """Turn a solution into an exercise of the same name, whose answer is a function.
 
@@ -229,6 +129,8 @@ def write(
         returns what all right results have in common. That is compared instead.
     tolerance : float
         The relative difference at which two numbers still count as equal.
+    trials : int
+        How many times `inputs` is drawn from. It takes many to meet every branch and every tie.
 
     Examples
     --------
@@ -238,7 +140,9 @@ def write(
     >>> average.check(np.mean)
     ✓ Right. A mean.
     """
-    return lambda right: Exercise(right.__name__, right, hints, why, inputs, facts, tolerance)
+    return lambda right: Exercise(
+        right.__name__, right, hints, why, inputs, facts, tolerance, trials
+    )
 
 
 def read(
@@ -247,11 +151,13 @@ def read(
     *,
     hints: Sequence[str],
     why: str,
+    words: Words | None = None,
     mistakes: Sequence[tuple[Any, str]] = (),
     tolerance: float = 1e-6,
 ) -> Exercise:
     """An exercise whose answer is a word, a number, or a dict of them.
 
+    `words` are those that the question offers, each with other ways to say it.
     Each mistake is a wrong answer and its message. For a dict, it lists only the keys at fault.
 
     Examples
@@ -261,4 +167,6 @@ def read(
     >>> ex.check({"A": "fine", "B": "fine"})
     ✗ Not yet. Both errors are high.
     """
-    return Exercise(name, answer, hints, why, tolerance=tolerance, mistakes=list(mistakes))
+    return Exercise(
+        name, answer, hints, why, tolerance=tolerance, words=words or {}, mistakes=list(mistakes)
+    )

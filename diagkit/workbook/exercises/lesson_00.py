@@ -5,6 +5,7 @@ from diagkit.workbook.exercises.checking import read
 buyer = read(
     "buyer",
     "D",
+    words={team: [f"team {team}"] for team in "CD"},
     hints=[
         "Which of the two looks like team B, for whom more cars paid off?",
         "More cars help a model that does much better on its own cars than on new ones. Compare "

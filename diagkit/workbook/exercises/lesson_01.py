@@ -8,6 +8,7 @@ from diagkit.workbook.exercises.checking import read, write
 eight_rows = read(
     "eight_rows",
     {"error rate": 0.375, "costliest row": "F"},
+    words={row: [f"row {row}"] for row in "ABCDEFGH"},
     hints=[
         "A row is a mistake if its class is 1 and h is under 0.5, or its class is 0 and h is 0.5 "
         "or more. Divide the number of mistakes by 8.",
@@ -30,8 +31,8 @@ eight_rows = read(
 
 
 def _design(rng):
-    m = int(rng.integers(6, 12))
-    return rng.normal(size=(m, 3)), rng.normal(size=(3, 1)), rng.normal(size=m)
+    m, n = rng.integers(6, 30), rng.integers(1, 6)
+    return rng.normal(size=(m, n)), rng.normal(size=(n, 1)), rng.normal(size=m)
 
 
 @write(
@@ -80,13 +81,10 @@ def _(X, theta, y):
     return len(y) * matrix_cost.answer(X, theta, y)
 
 
-@matrix_cost.mistake("The value is right, but it is inside an array. Return a plain number.")
-def _(X, theta, y):
-    return [matrix_cost.answer(X, theta, y)]
-
-
 def _sorted_table(rng):
-    X = np.sort(rng.normal(size=(rng.choice([40, 50, 60, 80]), 2)), axis=0)
+    # At 90 rows, say, 0.7 * m comes out just under a whole number, and `int` would lose a row.
+    m = rng.choice([40, 47, 50, 63, 80, 200, 1000])
+    X = np.sort(rng.normal(size=(m, rng.integers(2, 5))), axis=0)
     return X, X.sum(axis=1)
 
 
@@ -96,8 +94,11 @@ def _split_facts(parts, X, y):
         return "the parts in another order"
     all_X, all_y = np.vstack([X_train, X_test]), np.concatenate([y_train, y_test])
     places = np.sort(np.searchsorted(y, y_test))
+    # A share that is not a whole number of rows may be rounded either way.
+    shares = np.array([7, 3, 7, 3]) * len(y) / 10
+    sizes = np.array([len(part) for part in (X_train, X_test, y_train, y_test)])
     return {
-        "sizes": [len(part) for part in (X_train, X_test, y_train, y_test)],
+        "rows in each part": np.where(abs(sizes - shares) < 1, shares, sizes),
         "every row once": np.array_equal(np.sort(all_y), y),
         "x stays with its y": np.allclose(all_X.sum(axis=1), all_y),
         "shuffled": bool(np.ptp(np.diff(places))),
@@ -116,6 +117,7 @@ def _shuffled(m, seed=0):
 @write(
     _sorted_table,
     facts=_split_facts,
+    trials=20,
     hints=[
         "Shuffle the row numbers, not the arrays. Then one order serves both `X` and `y`.",
         "`order = np.random.default_rng(0).permutation(len(y))`. Its first `round(0.7 * len(y))` "
@@ -166,12 +168,15 @@ def _(X, y):
 
 
 def _probabilities(rng):
-    h = np.append(rng.integers(1, 10, 30) / 10, [0.5] * 3)
-    return h, np.append(rng.random(30) < h[:30], [0, 1, 1]).astype(int)
+    """Some rows of each class are on the line, and some just to either side of it."""
+    h = np.append(rng.random(rng.integers(5, 40)), rng.choice([0.4999, 0.5, 0.5001], 9))
+    h = rng.permutation(h)
+    return h, (rng.random(len(h)) < h).astype(int)
 
 
 @write(
     _probabilities,
+    trials=30,
     hints=[
         "First turn the probabilities into predictions. Then count two kinds of row.",
         "`alarm = h >= 0.5` is an array of True and False, and `np.sum(alarm & (y == 0))` counts "

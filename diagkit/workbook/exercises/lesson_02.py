@@ -9,6 +9,7 @@ from diagkit.workbook.exercises.checking import read, write
 decision = read(
     "decision",
     {"choose": "B", "report": 3.4},
+    words={name: [f"candidate {name}", f"model {name}"] for name in "ABCD"},
     hints=[
         "Each part of the data has one job. Which part chooses, and which part reports?",
         "Find the lowest J_cv. Then read that same candidate's J_test, whatever the others scored.",
@@ -30,8 +31,9 @@ decision = read(
 
 
 def _degrees_and_parts(rng):
-    rows = dk.sample("wave", m=50, seed=int(rng.integers(10**6)))
-    return [2, 3, 4, 5, 6, 8], *dk.split(rows)
+    rows = dk.world("wave").draw(int(rng.integers(50, 80)), seed=int(rng.integers(10**6)))
+    degrees = np.sort(rng.choice(np.arange(1, 9), rng.integers(3, 7), replace=False))
+    return degrees.tolist(), *dk.split(rows)
 
 
 def _contest(degrees, train, judge, report):
@@ -42,6 +44,7 @@ def _contest(degrees, train, judge, report):
 
 @write(
     _degrees_and_parts,
+    trials=20,
     hints=[
         "One of the four arguments is never used. What is its job?",
         "Pick `best` by the errors on `cv`. Then score that one fit on `test`, and return that.",
@@ -53,6 +56,14 @@ def choose_degree(degrees, train, cv, test):
     fits = [dk.Linear(degree).fit(train.X, train.y) for degree in degrees]
     best = np.argmin([dk.error(fitted, cv) for fitted in fits])
     return degrees[best], dk.error(fits[best], test)
+
+
+@choose_degree.also
+def _(degrees, train, cv, test):
+    """Once it is chosen, the winner may learn from the cv rows too."""
+    degree, _ = choose_degree.answer(degrees, train, cv, test)
+    fitted = dk.Linear(degree).fit(np.vstack([train.X, cv.X]), np.append(train.y, cv.y))
+    return degree, dk.error(fitted, test)
 
 
 @choose_degree.bug
@@ -95,6 +106,11 @@ def _(degrees, train, cv, test):
     return _contest(degrees, train, cv, test)[0], _contest(degrees, train, test, test)[1]
 
 
+@choose_degree.mistake("The two are right, but swapped. Return the degree first.")
+def _(degrees, train, cv, test):
+    return choose_degree.answer(degrees, train, cv, test)[::-1]
+
+
 @choose_degree.mistake("You return the winner's position in the list. Return its degree.")
 def _(degrees, train, cv, test):
     degree, j_test = choose_degree.answer(degrees, train, cv, test)
@@ -102,12 +118,13 @@ def _(degrees, train, cv, test):
 
 
 def _model_and_rows(rng):
-    rows = dk.sample("wave", m=int(rng.integers(10, 16)), seed=int(rng.integers(10**6)))
+    rows = dk.world("wave").draw(int(rng.integers(10, 16)), seed=int(rng.integers(10**6)))
     return dk.Linear(degree=int(rng.integers(1, 4))), rows
 
 
 @write(
     _model_and_rows,
+    trials=6,
     hints=[
         "Loop over the row numbers. Each turn needs one fit, and one error on a single row.",
         "`data.take([i])` is row i alone, and `data.take(np.arange(len(data)) != i)` is all the "

@@ -9,6 +9,17 @@ from diagkit.workbook.exercises.checking import read, write
 verdicts = read(
     "verdicts",
     {"A": "variance", "B": "fine", "C": "both", "D": "bias"},
+    words={
+        "bias": ["high bias", "biased", "underfit", "underfits", "underfitting", "underfitted"],
+        "variance": ["high variance", "overfit", "overfits", "overfitting", "overfitted"],
+        "both": [
+            "bias and variance",
+            "variance and bias",
+            "high bias and high variance",
+            "high bias and variance",
+        ],
+        "fine": ["good", "good fit", "ok", "okay", "neither", "just right"],
+    },
     hints=[
         "Ask two questions of each model. Is J_train above the goal? Is J_cv far above J_train?",
         "Yes to the first alone is bias, and yes to the second alone is variance. Compare each "
@@ -31,7 +42,7 @@ verdicts = read(
 
 def _model_and_rows(rng):
     wave = dk.world("wave")
-    train, cv = (wave.draw(m, seed=int(rng.integers(10**6))) for m in (20, 30))
+    train, cv = (wave.draw(int(m), seed=int(rng.integers(10**6))) for m in rng.integers(20, 40, 2))
     return dk.Linear(degree=int(rng.integers(2, 7))), train, cv
 
 
@@ -76,7 +87,7 @@ def _(model, train, cv):
 
 
 def _model_and_halves(rng):
-    return *_model_and_rows(rng), rng.uniform(-1, 1, (15, 1))
+    return *_model_and_rows(rng), rng.uniform(-1, 1, (rng.integers(10, 20), 1))
 
 
 @write(

@@ -8,6 +8,19 @@ from diagkit.workbook.exercises.checking import read, write
 next_grid = read(
     "next_grid",
     {"A": "smaller", "B": "larger", "C": "stop"},
+    words={
+        "smaller": ["smaller λ", "lower", "lower λ", "decrease", "decrease λ"],
+        "larger": [
+            "larger λ",
+            "bigger",
+            "bigger λ",
+            "higher",
+            "higher λ",
+            "increase",
+            "increase λ",
+        ],
+        "stop": ["keep", "stay", "done"],
+    },
     hints=[
         "Find the lowest J_cv in each picture. Is there a higher point on both sides of it?",
         "If J_cv is lowest at an end of the grid, go on past that end. If it is lowest inside the "
@@ -29,8 +42,14 @@ def _standard(part, like):
     return (part - like.mean(axis=0)) / like.std(axis=0)
 
 
+def _unscaled(rng):
+    m, n = int(rng.integers(6, 20)), rng.integers(2, 6)
+    means, spreads = rng.uniform(-40, 40, n), 10 ** rng.uniform(-1, 1, n)
+    return rng.normal(means, spreads, (m + rng.integers(3, 9), n)), m
+
+
 @write(
-    lambda rng: (rng.normal([5, -2, 40], [1, 3, 10], (12, 3)), int(rng.integers(6, 10))),
+    _unscaled,
     hints=[
         "The model learns θ for columns in one set of units. Are the cv rows in the same units?",
         "Take the mean and the standard deviation of each column from `X[:m]` alone. Use those "
@@ -43,6 +62,12 @@ def scaled_parts(X, m):
     train, cv = X[:m], X[m:]
     mean, sd = train.mean(axis=0), train.std(axis=0)
     return (train - mean) / sd, (cv - mean) / sd
+
+
+@scaled_parts.also
+def _(X, m):
+    """The standard deviation may divide by m − 1, as pandas' does."""
+    return np.split((X - X[:m].mean(axis=0)) / X[:m].std(axis=0, ddof=1), [m])
 
 
 @scaled_parts.bug
@@ -77,9 +102,10 @@ def _(X, m):
 
 
 def _fit_and_rows(rng):
-    Z, Z_cv = (np.column_stack([np.ones(m), rng.normal(size=(m, 3))]) for m in (12, 7))
-    theta = rng.uniform(0.5, 2, 4) * rng.choice([-1, 1], 4)
-    return theta, rng.uniform(0.5, 5), Z, rng.normal(size=12), Z_cv, rng.normal(size=7)
+    m, m_cv, n = rng.integers(10, 20), rng.integers(4, 10), rng.integers(2, 6)
+    Z, Z_cv = (np.column_stack([np.ones(k), rng.normal(size=(k, n))]) for k in (m, m_cv))
+    theta = rng.uniform(0.5, 2, n + 1) * rng.choice([-1, 1], n + 1)
+    return theta, rng.uniform(0.5, 5), Z, rng.normal(size=m), Z_cv, rng.normal(size=m_cv)
 
 
 def _stray_penalty(result, theta, lam, Z, y, Z_cv, y_cv):

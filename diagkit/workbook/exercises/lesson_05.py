@@ -9,6 +9,11 @@ from diagkit.workbook.exercises.checking import read, write
 rows_or_model = read(
     "rows_or_model",
     {"A": "model", "B": "rows", "C": "nothing", "D": "model"},
+    words={
+        "rows": ["more rows", "data", "more data", "more examples"],
+        "model": ["better model", "a better model"],
+        "nothing": ["none", "neither", "fine"],
+    },
     hints=[
         "Look at the right-hand end of each picture. Where is the goal: above both curves, between "
         "them, or below both?",
@@ -40,7 +45,7 @@ rows_or_model = read(
 
 def _model_rows_and_size(rng):
     wave = dk.world("wave")
-    train, cv = (wave.draw(m, seed=int(rng.integers(10**6))) for m in (40, 30))
+    train, cv = (wave.draw(int(m), seed=int(rng.integers(10**6))) for m in rng.integers(25, 45, 2))
     return dk.Linear(degree=int(rng.integers(1, 5))), train, cv, int(rng.integers(8, 20))
 
 
@@ -96,14 +101,28 @@ def _(model, train, cv, m):
 
 
 def _errors_and_goal(rng):
-    # The goal falls below J_train, in the lower half of the gap, or in its upper half.
-    place, j_train, gap = rng.uniform(-0.2, 1), rng.uniform(1, 5), rng.uniform(0.4, 0.9)
-    return j_train, j_train + gap, int(rng.integers(50, 500)), j_train + place * gap
+    # The goal is this far up the gap: below J_train, at the limit, or to either side of it.
+    place = rng.choice([-1 / 8, 0, 1 / 4, 127 / 256, 1 / 2, 129 / 256, 5 / 8, 13 / 16, 63 / 64])
+    # Powers of two keep the arithmetic exact, so a goal at the limit is there for any formula.
+    j_train, gap = rng.integers([8, 2], [40, 30]) * 2.0 ** rng.integers(-8, 4)
+    m = int(rng.integers(50, 500))
+    return float(j_train), float(j_train + gap), m, float(j_train + place * gap)
+
+
+def _unrounded(result, j_train, j_cv, m, goal):
+    """The exact number of rows, if `result` is that number rounded up or down."""
+    exact, rows = rows_needed.answer(j_train, j_cv, m, goal), np.asarray(result).item()
+    if np.isfinite(exact) and (
+        rows in (np.floor(exact), np.floor(exact) + 1, round(exact, 1), round(exact, 2))
+    ):
+        return exact
+    return rows
 
 
 @write(
     _errors_and_goal,
-    tolerance=0.02,  # room to round to a whole row
+    facts=_unrounded,
+    trials=60,
     hints=[
         "Work out the limit L first. If the goal is not above L, is any number of rows enough?",
         "Return `np.inf` if `goal <= L`. Otherwise set the formula equal to the goal, and solve "
@@ -120,7 +139,7 @@ def rows_needed(j_train, j_cv, m, goal):
 
 
 def _solved(limit, j_cv, m, goal):
-    return m * (j_cv - limit) / (goal - limit)
+    return m * (j_cv - limit) / (goal - limit) if goal != limit else np.inf
 
 
 @rows_needed.mistake(

@@ -4,11 +4,17 @@
 import numpy as np
 
 import diagkit as dk
+from diagkit.workbook.exercises.answers import meant
 from diagkit.workbook.exercises.checking import read, write
 
 purchases = read(
     "purchases",
     {"A": "more examples", "B": "more features", "C": "nothing"},
+    words={
+        "more examples": ["examples", "rows", "more rows", "more data"],
+        "more features": ["features", "more columns"],
+        "nothing": ["none", "neither", "stop"],
+    },
     hints=[
         'Only the errors "after" matter now. A remedy can change which fault a model has.',
         "If J_cv meets the goal, stop. If J_train is above the goal, the fault is bias. If J_train "
@@ -28,18 +34,35 @@ purchases = read(
 
 _FOR_VARIANCE = ["more examples", "fewer features", "larger λ"]
 _FOR_BIAS = ["more features", "polynomial features", "smaller λ"]
+_REMEDIES = {
+    "more examples": ["more rows", "more data"],
+    "fewer features": [],
+    "larger λ": ["larger lam", "higher λ", "increase λ"],
+    "more features": [],
+    "polynomial features": [],
+    "smaller λ": ["smaller lam", "lower λ", "decrease λ"],
+}
 
 
 def _two_errors_and_goal(rng):
-    # Bias, variance, both, fine, and fine in spite of a gap.
-    cases = [(2, 2.1), (0.3, 2), (1.5, 4), (0.7, 0.75), (0.3, 0.9)]
-    (j_train, j_cv), goal = cases[int(5 * rng.random())], rng.uniform(1, 10)
-    return j_train * goal, j_cv * goal, goal
+    """Each comparison is tried at its threshold, just to either side of it, and far from it."""
+    # Powers of two keep the arithmetic exact, so a tie is a tie for any formula.
+    j_train = rng.integers(1, 8) * 2.0 ** rng.integers(-5, 7)
+    j_cv = j_train * rng.choice([0.75, 1, 1.25, 1.5 - 1 / 256, 1.5, 1.5 + 1 / 256, 2, 6])
+    goal = rng.choice([j_train, j_cv]) * rng.choice([0.25, 1 - 1 / 256, 1, 1 + 1 / 256, 2])
+    return float(j_train), float(j_cv), float(goal)
+
+
+def _listed(names, *_):
+    if isinstance(names, str):
+        raise TypeError("a list is asked for")
+    return {meant(name, _REMEDIES) for name in names}
 
 
 @write(
     _two_errors_and_goal,
-    facts=lambda names, *_: ", ".join(sorted(names)) or "an empty list",
+    facts=_listed,
+    trials=300,
     hints=[
         "Deal with a goal that is met first. Then ask two separate questions, one for each fault.",
         "Start with an empty list. If `j_train > goal`, add the three remedies for bias. If "
@@ -80,7 +103,7 @@ worth_trying.mistake("More examples cannot cure bias, and more features do not c
 
 @worth_trying.mistake("A model can have both faults. Ask about the gap even when there is bias.")
 def _(j_train, j_cv, goal):
-    return _FOR_BIAS if j_train > goal else worth_trying.answer(j_train, j_cv, goal)
+    return _FOR_BIAS if min(j_train, j_cv) > goal else worth_trying.answer(j_train, j_cv, goal)
 
 
 @worth_trying.mistake("A model can have both faults. Ask about J_train even when there is a gap.")
@@ -90,17 +113,27 @@ def _(j_train, j_cv, goal):
 
 @worth_trying.mistake("You treat a model whose J_cv meets the goal. A gap alone is no fault.")
 def _(j_train, j_cv, goal):
-    return _FOR_BIAS * (j_train > goal) + _FOR_VARIANCE * (j_cv > 1.5 * j_train)
+    bias = _FOR_BIAS if j_train > goal else []
+    return bias + _FOR_VARIANCE if j_cv > 1.5 * j_train else bias
+
+
+@worth_trying.mistake(
+    "A model can just miss its goal with neither fault: J_train meets it, and J_cv is not more "
+    "than 1.5 times J_train. The list is empty then too."
+)
+def _(j_train, j_cv, goal):
+    return _FOR_VARIANCE if j_train <= goal < j_cv else worth_trying.answer(j_train, j_cv, goal)
 
 
 @worth_trying.mistake("You call every missed goal bias. Bias is a *J_train* above the goal.")
 def _(j_train, j_cv, goal):
     names = worth_trying.answer(j_train, j_cv, goal)
-    return {*names, *_FOR_BIAS} if names else []
+    return {*names, *_FOR_BIAS} if j_cv > goal else []
 
 
 def _noise(rng):
-    return rng.normal(size=(60, 40)), rng.normal(size=60), int(rng.integers(30, 45)), 4
+    rows, columns, m, k = rng.integers([50, 20, 25, 1], [70, 40, 45, 8]).tolist()
+    return rng.normal(size=(rows, columns)), rng.normal(size=rows), m, k
 
 
 @write(

@@ -1,7 +1,6 @@
 # mypy: allow-untyped-defs
 """Exercises on neural networks."""
 
-from copy import deepcopy
 from functools import cache
 
 import numpy as np
@@ -12,6 +11,12 @@ from diagkit.workbook.exercises.checking import read, write
 network_fixes = read(
     "network_fixes",
     {"A": "more units", "B": "train longer", "C": "more rows", "D": "stop earlier"},
+    words={
+        "more units": ["units", "more hidden units", "larger network", "bigger network"],
+        "more rows": ["rows", "more data", "more examples"],
+        "train longer": ["longer", "more epochs"],
+        "stop earlier": ["stop early", "early stopping", "fewer epochs"],
+    },
     hints=[
         "A and C are learning curves, of fully trained networks. B and D each follow one network "
         "through its training.",
@@ -43,8 +48,14 @@ def _trained(seed):
     return [dk.Network(*each).fit(split.train.X, split.train.y) for each in settings], split
 
 
+def _some_networks(rng):
+    networks, split = _trained(100 * int(rng.integers(4)))
+    return [networks[i] for i in rng.permutation(len(networks))[: rng.integers(3, 6)]], split
+
+
 @write(
-    lambda rng: deepcopy(_trained(int(rng.integers(10**6)))),
+    _some_networks,
+    trials=20,
     hints=[
         "Which rows does the function choose on? Which network will always look best on those?",
         "Choose by `dk.error(net, split.cv)`. Keep `split.test` for the error that you report.",
@@ -59,6 +70,14 @@ def pick_network(networks, split):
 def _picked(networks, chosen_on, reported_on):
     best = min(networks, key=lambda net: dk.error(net, chosen_on))
     return best.hidden, dk.error(best, reported_on)
+
+
+@pick_network.also
+def _(networks, split):
+    """Once it is chosen, the winner may learn from the cv rows too."""
+    best = min(networks, key=lambda net: dk.error(net, split.cv))
+    best.fit(np.vstack([split.train.X, split.cv.X]), np.append(split.train.y, split.cv.y))
+    return best.hidden, dk.error(best, split.test)
 
 
 @pick_network.bug
@@ -96,18 +115,15 @@ def _(networks, split):
 
 
 def _history(rng):
-    """Each new low comes after a longer wait than the last, so every patience stops elsewhere."""
-    j_cv = [1.0]
-    for wait in [0] * int(rng.integers(1, 9)) + [1, 2, 3, 4, 5]:
-        low = j_cv[-1]
-        j_cv += [*(low + rng.uniform(0.01, 0.1, wait)), low * rng.uniform(0.85, 0.95)]
-    patience = int(rng.integers(2, 6))
-    # Some runs end before the patience does.
-    return np.array(j_cv), patience if rng.random() < 0.7 else 9
+    """A J_cv that wobbles on its way down, in steps coarse enough to tie with its lowest."""
+    epochs = rng.integers(1, 9) if rng.random() < 0.5 else rng.integers(9, 40)
+    j_cv = 30 + rng.integers(0, 7, epochs) - np.arange(epochs) // 2
+    return j_cv * 2.0 ** rng.choice([-14, -5, 0, 0, 3]), int(rng.integers(1, 8))
 
 
 @write(
     _history,
+    trials=200,
     hints=[
         "Walk through the epochs in order, and remember the position of the lowest J_cv so far.",
         "At each epoch, update `best` if this J_cv is lower. Stop when `epoch - best` reaches "
@@ -148,8 +164,14 @@ def _(j_cv, patience):
 
 @stopping_epoch.mistake("The failures must come in a row. Start the count again at each new low.")
 def _(j_cv, patience):
-    failures = np.cumsum(j_cv > np.minimum.accumulate(j_cv))
+    failures = np.cumsum(j_cv >= np.minimum.accumulate([np.inf, *j_cv[:-1]]))
     return np.argmin(j_cv[failures < patience])
+
+
+@stopping_epoch.mistake("An epoch that only equals the lowest J_cv has failed to beat it. Use `<`.")
+def _(j_cv, patience):
+    lows = np.flatnonzero(j_cv == np.minimum.accumulate(j_cv))
+    return lows[np.argmax(np.diff(lows, append=np.inf) > patience)]
 
 
 @stopping_epoch.mistake("If the epochs run out before the patience does, return the best so far.")

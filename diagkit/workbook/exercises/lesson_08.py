@@ -8,6 +8,12 @@ from diagkit.workbook.exercises.checking import read, write
 suspects = read(
     "suspects",
     {"A": "leak", "B": "population", "C": "luck", "D": "peak"},
+    words={
+        "luck": ["chance", "lucky"],
+        "peak": ["double descent", "interpolation peak"],
+        "population": ["another population", "different population", "distribution shift"],
+        "leak": ["leakage", "data leak", "data leakage"],
+    },
     hints=[
         "In each report, find the detail that would be odd in an ordinary project.",
         "Ask in turn: are the cv rows few? Are there as many terms as rows? Do the cv rows come "
@@ -25,11 +31,15 @@ suspects = read(
 
 
 def _labels(rng):
-    groups = rng.permutation(np.repeat(1000 + 3 * np.arange(20), rng.integers(2, 7, 20)))
-    return groups, int(rng.integers(3, 9))
+    count = int(rng.integers(8, 25))
+    labels = 1000 + rng.choice(100, count, replace=False)
+    groups = rng.permutation(np.repeat(labels, rng.integers(2, 7, count)))
+    return groups, int(rng.integers(1, count))
 
 
 def _held(mask, groups, n):
+    if np.shape(mask) != groups.shape or not np.isin(mask, [True, False]).all():
+        return "something other than one true or false for each row"
     mask = np.asarray(mask, dtype=bool)
     held, kept = set(groups[mask]), set(groups[~mask])
     return "a group on both sides" if held & kept else f"different groups held out: {len(held)}"
@@ -38,6 +48,7 @@ def _held(mask, groups, n):
 @write(
     _labels,
     facts=_held,
+    trials=40,
     hints=[
         "It does choose `n` of something. Can two rows of one group end up on different sides?",
         "Choose `n` of `np.unique(groups)`. Then `np.isin(groups, chosen)` marks all their rows.",
@@ -66,12 +77,17 @@ def _(groups, n):
 
 
 def _alarms(rng):
-    y = (rng.random(200) < 0.15) * 1
-    return y, (0.3 * y + 0.6 * rng.random(200)).round(1), int(rng.integers(4, 6)) / 10
+    """Some faulty rows are at the threshold, and some just to either side of it."""
+    threshold, m = int(rng.integers(1, 10)) / 10, rng.integers(20, 100)
+    near = threshold + rng.choice([-0.0001, 0, 0.0001], 6)
+    y, h = np.append(rng.random(m) < 0.2, [1] * 6), np.append(rng.random(m), near)
+    order = rng.permutation(len(y))
+    return y[order], h[order], threshold
 
 
 @write(
     _alarms,
+    trials=30,
     hints=[
         "Only the faulty rows matter here. Pick them out first.",
         "`h[y == 1]` holds their predictions. What share of those reach the threshold?",
