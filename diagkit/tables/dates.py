@@ -71,7 +71,8 @@ def read_dates(cells: list[str]) -> tuple[Array, list[str]]:
     dates, remarks = readings[order], []
     if short and most:
         first, last = dates.min().year, dates.max().year
-        remarks.append(f"two-digit years were read as {first} to {last}")
+        span = f"{first} to {last}" if first < last else first
+        remarks.append(f"two-digit years were read as {span}")
         if not _in_turn(dates) and not all(head[2] for head in heads):
             return np.full(len(cells), np.nan), []  # Jan-20 may be a day of January
         if not _in_turn(dates) and last - first > 90:

@@ -15,7 +15,7 @@ _PEOPLE = (
 _PLACES = "store|shop|school|hospital|clinic|site|company|firm|device|machine|station|batch"
 _THINGS = (
     f"{_PLACES}|pt|child|household|family|account|engine|unit|sensor|vehicle|lot|specimen|sample|"
-    "case|record|row|order|invoice|ticket|serial|phone|session|product|item|zip|post|postal"
+    "case|record|row|order|invoice|ticket|serial|phone|session|product|item"
 )
 _NUMBER = "id|no|nr|num|number|code|key|ref|#"
 _ID = re.compile(

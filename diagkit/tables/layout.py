@@ -12,8 +12,7 @@ import numpy as np
 from diagkit.data import Array, count
 from diagkit.errors import InputError
 from diagkit.tables.columns import tidied
-from diagkit.tables.header import find_header, fitted, is_figure, reach
-from diagkit.tables.numbers import BLANK
+from diagkit.tables.header import find_header, fitted, reach
 from diagkit.tables.sources import Text, refuse_large
 from diagkit.tables.wording import lines, listed, too_few
 
@@ -92,6 +91,8 @@ def find_layout(text: Text, name: str, notes: list[str], every_row: bool) -> Lay
     breaks = [at for at in range(1, len(blank) + 1) if blank[at - 1] or not any(head[at - 1])]
     at, first = find_header(head, width, breaks)
     if every_row and at is not None:
+        # A person whose number is "pending" looks as much like a header as the header does.
+        at = max((i for i in range(at + 1) if "name" in map(str.lower, head[i])), default=at)
         first = at + 1
     header = None if at is None else fitted(head[at], head[first:], width)
     if above := [*used[: first if at is None else at]]:
@@ -127,27 +128,11 @@ def find_layout(text: Text, name: str, notes: list[str], every_row: bool) -> Lay
         raise too_few(name, 0)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     sample = [(row + [""] * width)[:width] for row in map(cells, rows[:sampled])]
-    for run in [] if every_row else runs[1:1000]:
-        # After a gap, and perhaps a title, come other names and then figures again.
-        for record, following in zip(run[:3], run[1:], strict=False):
-            if _other_names(cells(record), header, sample[0]) and any(
-                map(is_figure, cells(following))
-            ):
-                raise InputError(
-                    f"A second table starts on line {starts[record]}, headed "
-                    f"{listed(filter(None, cells(record)), 3)}. Keep one table in a file or sheet."
-                )
     view = memoryview(text.data)
     # A first line of the full width tells the parser how many columns to expect.
     ruler = (text.separator * (width - 1) + "\n").encode()
     body = b"".join([ruler, *(view[offsets[run[0]] : ends[run[-1]]] for run in runs)])
     return Layout(header, body, starts[rows], sample)
-
-
-def _other_names(row: list[str], header: list[str] | None, example: list[str]) -> bool:
-    names = [cell.lstrip("\ufeff") for cell in row if cell.casefold() not in BLANK]
-    worded = len(set(names)) >= max(2, sum(map(bool, example))) and not any(map(is_figure, names))
-    return worded and any(map(is_figure, example)) and not set(names) <= set(header or [])
 
 
 def _account(starts: Array, widths: Array, width: int, rows: int) -> Iterator[str]:

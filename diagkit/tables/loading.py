@@ -15,8 +15,9 @@ import pandas as pd
 
 from diagkit.errors import InputError
 from diagkit.tables.columns import CODE, MISSING, distinct, read_column, tidied
+from diagkit.tables.header import is_figure
 from diagkit.tables.layout import Layout, find_layout
-from diagkit.tables.numbers import decimal_mark, suspected_codes
+from diagkit.tables.numbers import BLANK, decimal_mark, suspected_codes
 from diagkit.tables.sources import SMALLER, Source, open_text
 from diagkit.tables.totals import summary_rows
 from diagkit.tables.wording import by_column, lines, listed, too_few
@@ -107,6 +108,7 @@ def _load(
     if as_text:
         frame = cells.apply(_tidy)
         return LoadedTable(frame, tuple(notes), {}, frame.__getitem__, *book)
+    _refuse_second_table(cells)
     # In a comma-separated file a dot is a decimal point, unless its own column shows otherwise.
     usual = {key: "." if separator == "," and _dotted(cells[key]) else decimal for key in cells}
     frame, remarks = _values(cells, usual)
@@ -122,6 +124,28 @@ def _load(
         return _tidy(_parse(layout, separator, decimal, [at], [at])[at][frame.index]).rename(name)
 
     return LoadedTable(frame, tuple(notes), remarks, typed, *book)
+
+
+def _refuse_second_table(cells: pd.DataFrame) -> None:
+    """Raise an error at a row of different words between rows that have figures."""
+    if any(each.dtype.kind in "iuf" and each.notna().all() for _, each in cells.items()):
+        return
+    worded = cells.dropna()
+    for name in cells:
+        words = [c for c in worded[name].unique() if str(c).strip().casefold() not in BLANK]
+        worded = worded[worded[name].isin([c for c in words if not is_figure(str(c).strip())])]
+    figures = sum(is_figure(str(cell)) for cell in cells.iloc[0])
+    full = cells.index[cells.notna().sum(axis=1) > 1]
+    for line, row in worded.head(100).iterrows() if figures and cells.shape[1] > 1 else []:
+        at = full.get_loc(line)
+        # With one column of figures and no gap above, it may be a row whose number is "pending".
+        apart = figures > 1 or full[at - 1] < line - 1
+        followed = at + 1 < len(full) and full[at + 1] not in worded.index
+        if apart and followed and row.is_unique:
+            raise InputError(
+                f"A second table starts on line {line}, headed {listed(row, 3)}. "
+                "Keep one table in a file or sheet."
+            )
 
 
 def _tidy(column: pd.Series) -> pd.Series:

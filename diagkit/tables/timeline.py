@@ -17,7 +17,12 @@ ONE_WAY = 0.75
 """The share of steps that go one way in a file of series. By chance it is a half."""
 FOLLOWS = 0.3
 """How closely the target at one time must correlate with that at the next, in a shuffled file."""
+MOST = 0.95
+"""The share of cells that must be dates; the rest are slips."""
+LONGEST_CYCLE = 53
+"""The weeks of a year."""
 
+_CYCLE = re.compile(r"\b(time|hour|hr|day|week|month|quarter)\b")
 _CALENDAR = ("year|yr", "quarter|qtr", "month|mnth|mo", "week", "day", "hour|hr")
 _COUNTER = re.compile(
     rf"(.* )?(date|datetime|timestamp)( .*)?|((fiscal|calendar|unix) )?(year ?month|time ?step|"
@@ -34,31 +39,47 @@ def read_order(table: LoadedTable, name: str) -> pd.Series:
     """Values that sort as the column's times do; an error if that is in doubt."""
     times, remarks = table.frame[name], table.remarks.get(name, [])
     if times.dtype.kind != "M":
-        typed = table.typed(name)
-        cells = typed[times.notna()].drop_duplicates()
-        # Dates such as 01.2000 or 31012024 would sort wrongly as numbers.
-        for form in (
-            each for each in _DIGITS if cells.head(1000).str.fullmatch(each).mean() > 0.95
-        ):
-            parts = cells.str.extract(f"^{form}$").fillna("").to_numpy()
-            dates, said = read_dates(["/".join(each) for each in parts])
-            if pd.notna(dates).mean() > 0.95:
-                times, remarks = typed.map(pd.Series(dates, cells.to_numpy())), said
-                break
+        times, remarks = _digit_dates(table.typed(name).where(times.notna())) or (times, remarks)
     doubt = next((remark.partition(";")[0] for remark in remarks if AMBIGUOUS in remark), None)
+    known = times.dropna()
     if times.dtype.kind == "O":
         # Text sorts in time only if it has one length and starts with the year, as 2024-W07 does.
-        text = times.dropna()
-        if (
-            not text.str.fullmatch(r"\d{4}[-/ ]?[A-Z]?\d+|\d+").all()
-            or text.str.len().nunique() > 1
-        ):
-            doubt = f"it holds text such as '{text.iloc[0]}', or dates written in several ways"
+        sortable = known.str.fullmatch(rf"{_YEAR}[-/ ]?[A-Z]?\d+|\d+").all()
+        sortable &= not known.str.fullmatch(rf"\d{{1,4}}{_YEAR}").all()
+        if not sortable or known.str.len().nunique() > 1:
+            doubt = f"it holds text such as '{known.iloc[0]}', or dates written in several ways"
+    cyclic = (
+        times.dtype.kind in "iuf" and _CYCLE.search(words(name)) and known.max() <= LONGEST_CYCLE
+    )
+    if cyclic and _one_way(known) and not runs(known) and not _series(times, table.frame):
+        doubt = "it starts again, as the hours do each day and the months each year"
     if doubt:
         raise InputError(
             f"'{name}' cannot order the rows: {doubt}. Use numbers, or dates as YYYY-MM-DD."
         )
     return times
+
+
+def _digit_dates(typed: pd.Series) -> tuple[pd.Series, list[str]] | None:
+    """Dates such as 01.2000 or 31012024, which would sort wrongly as numbers."""
+    cells = typed.dropna().drop_duplicates()
+    for form in (each for each in _DIGITS if cells.head(1000).str.fullmatch(each).mean() > MOST):
+        parts = cells.str.extract(f"^{form}$").fillna("").to_numpy()
+        dates, said = read_dates(["/".join(each) for each in parts])
+        if pd.notna(dates).mean() > MOST:
+            return typed.map(pd.Series(dates, cells.to_numpy())), said
+    if len(cells) and cells.str.fullmatch(rf"\d{{1,4}}[.,]?{_YEAR}").all():
+        return typed, []  # text that ends in the year, as the week 37.2024 does
+    return None
+
+
+def _one_way(times: pd.Series) -> bool:
+    """Whether far more steps from row to row go one way than would by chance."""
+    steps = np.diff(times.dropna().rank())
+    forward = steps[steps != 0] > 0
+    if not len(forward):
+        return False
+    return bool(max(forward.mean(), 1 - forward.mean()) > max(ONE_WAY, 0.5 + len(forward) ** -0.5))
 
 
 def find_order(table: LoadedTable, frame: pd.DataFrame, y: pd.Series) -> pd.Series | None:
@@ -67,9 +88,7 @@ def find_order(table: LoadedTable, frame: pd.DataFrame, y: pd.Series) -> pd.Seri
         ranks = times.rank(method="dense")
         if ranks.max() < LEAST_TIMES or ranks.count() < len(ranks) / 2:
             continue
-        steps = np.diff(ranks.dropna())
-        forward = steps[steps != 0] > 0
-        if max(forward.mean(), 1 - forward.mean()) > max(ONE_WAY, 0.5 + len(forward) ** -0.5):
+        if _one_way(ranks):
             return times.ffill().bfill()
         means = y.groupby(ranks).mean().rank()
         varies = means.iloc[1:-1].nunique() > 1
@@ -95,17 +114,9 @@ def _candidates(table: LoadedTable, frame: pd.DataFrame) -> Iterator[pd.Series]:
             yield order.rename(" + ".join(calendar))
     for times in _readable(table, frame, counters):
         # A year such as 82 that many rows share may only describe them, as a car's does.
-        short = (
-            words(str(times.name)) in ("year", "yr")
-            and times.dtype.kind in "if"
-            and times.max() < 100
-        )
-        if (
-            times.dtype.kind == "M"
-            or runs(times.dropna())
-            and not short
-            or _one_row_each(times, frame)
-        ):
+        years = re.fullmatch(_CALENDAR[0], words(str(times.name))) and times.dtype.kind in "if"
+        running = runs(times.dropna()) and not (years and times.max() < 100)
+        if times.dtype.kind == "M" or running or times.is_unique or _series(times, frame):
             yield times
 
 
@@ -122,11 +133,11 @@ def _readable(table: LoadedTable, frame: pd.DataFrame, names: list[str]) -> Iter
             continue
 
 
-def _one_row_each(times: pd.Series, frame: pd.DataFrame) -> bool:
-    """Whether each time has one row, or one for each of the series that some column names."""
-    series = times.value_counts().max()
-    return series == 1 or any(
-        column.nunique() <= 1.5 * series
-        and not pd.concat([times, column], axis=1).duplicated().any()
-        for _, column in frame.select_dtypes(exclude="floating").items()
+def _series(times: pd.Series, frame: pd.DataFrame) -> bool:
+    """Whether some column names several series, each with one row for a time."""
+    most = times.value_counts().max()
+    return most > 1 and any(
+        column.nunique() <= 1.5 * most and not pd.concat([times, column], axis=1).duplicated().any()
+        for name, column in frame.select_dtypes(exclude=["floating", "datetime"]).items()
+        if not _COUNTER.fullmatch(words(str(name)))
     )

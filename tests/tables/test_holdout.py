@@ -95,6 +95,19 @@ def test_rows_that_run_in_time_are_ordered(columns, rows):
     assert not read(columns, rows, order=False).ordered
 
 
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("month", STEP % 12 + 1),
+        ("time", [f"{(21 + at // 10) % 24}:{at % 10 * 6:02}" for at in STEP]),
+        ("week", [f"{at % 52 + 1}.{2020 + at // 52}" for at in STEP]),
+    ],
+)
+def test_times_that_would_sort_wrongly_are_refused(name, times):
+    with pytest.raises(InputError, match="cannot order.*YYYY-MM-DD"):
+        read({name: times}, order=name)
+
+
 def test_a_shuffled_file_is_ordered_if_its_target_follows_the_date():
     walk = NOISE.cumsum().round(2)
     assert read({"day": DAYS, "y": walk}, MIXED).y.tolist() == walk.tolist()

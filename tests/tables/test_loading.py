@@ -153,6 +153,7 @@ def test_an_encoding_can_be_given():
     [
         (b"", "no rows"),
         (b"a,b\n1,2\n3,4\n\nCosts\nc,d\n5,6\n7,8\n", "second table starts on line 6"),
+        (b"a,b\n1,2\n3,4\nc,d\n5,6\n7,8\n", "second table starts on line 4"),
         (b"% iris\n@RELATION r\n@attribute a real\n@data\n1\n2\n", "ARFF"),
         (b"a,b\n", "no rows"),
         (b"x,y\n0.5,1,200\n0.7,3,400\n", "2 names, but most lines have 3"),
@@ -221,7 +222,9 @@ def test_a_first_row_with_a_word_for_a_number_is_no_row_of_units(as_text):
     assert values(table, "name") == ["Ann", "Bo", "Cy", "Di"]
 
 
-def test_as_text_loses_no_short_row():
+def test_as_text_loses_no_row():
+    table = load_table(b"name,no,\nAnn,tba,late\nBo,7,x\nCy,9,y\n", as_text=True)
+    assert values(table, "name") == ["Ann", "Bo", "Cy"]
     table = load_table(b"name,room,no\nAnn,a,1\nBo\nCy,b\nDi,a,2\nEd,b,3\n", as_text=True)
     assert values(table, "name") == ["Ann", "Bo", "Cy", "Di", "Ed"]
 
