@@ -17,6 +17,7 @@ BLANK = frozenset(
 _MONEY = r"[A-Z]{0,2}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|Rs\.?)(?= )"
 _WRITTEN = re.compile(
     rf"(\()?([-+]?) ?({_MONEY})? ?([-+]?)([.,]?\d(?:[\d.,'’ ]*[\d.])?(?:[eE][-+]?\d+)?)"
+    r"((?<=[.,]\d)-|(?<=[.,]\d\d)-)?"  # accounts write 12.50-, but 2- is a grade
     r" ?(/ ?(?:5|10|20|100)|[%$€£¥₹₩₽°]?[^\W\d]{0,8}(?:/[^\W\d]{1,4})?)(?(1)\))"
 )
 # Thousands come in threes, or in India in twos before the last three.
@@ -35,8 +36,12 @@ def _parts(cell: str) -> tuple[int, str, str]:
     """The sign, digits and unit of '-$1,200.50'. The digits are empty if it is no number."""
     if not (match := _WRITTEN.fullmatch(cell if cell.isascii() else cell.translate(_ASCII))):
         return 1, "", ""
-    bracket, before, money, after, digits, unit = match.groups("")
-    return -1 if bracket or "-" in before + after else 1, digits, money + unit.replace(" ", "")
+    bracket, before, money, after, digits, behind, unit = match.groups("")
+    return (
+        -1 if bracket or "-" in before + after + behind else 1,
+        digits,
+        money + unit.replace(" ", ""),
+    )
 
 
 def _value(digits: str, mark: str) -> float:
