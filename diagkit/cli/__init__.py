@@ -53,7 +53,9 @@ class _Output:
     """
 
     def __init__(self, stream: TextIO | None) -> None:
-        self.stream = stream or io.StringIO()
+        if stream is None or stream.closed:
+            stream = io.StringIO()
+        self.stream = stream
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
