@@ -31,6 +31,8 @@ MAX_UPLOAD = 10_000_000
 """Bytes. Jupyter drops a message of over 10 MiB, and tells neither the kernel nor the user."""
 SHARES = (0.8, 0.2)
 LEAST_FILE_ROWS = ceil(LEAST_ROWS / SHARES[0])
+LEAST_GROUPS = 3
+"""One each to train, validate and test on."""
 EXAMPLE, EXAMPLE_TARGET = "auto.csv", "mpg"
 STILL = (
     "Run this cell to get the form for your own file.\n"
@@ -250,7 +252,19 @@ class Upload:
             raise InputError("There is no target. Pick the column to predict.")
         data = read_table(self._table, **chosen)
         self._need_rows(len(data), f" with a value of {data.target!r}")
-        parts = split(data, SHARES)
+        if data.groups is not None and len(set(data.groups)) < LEAST_GROUPS:
+            raise InputError(
+                f"{self.name} has too few groups: {len(set(data.groups))}. The form needs "
+                f"{LEAST_GROUPS} or more. Group the rows by another column, or by (none)."
+            )
+        try:
+            parts = split(data, SHARES)
+        except InputError:
+            raise InputError(
+                f"No rows of {self.name} can be set aside for the test: a test row must be of a "
+                "new group, or a later time, or both if both are in use. "
+                'Change "Group rows by" or "Order in time by".'
+            ) from None
         if len(parts.train) < LEAST_ROWS:
             raise InputError(
                 f"{self.name} has too few rows. Those that belong together go to the test set "

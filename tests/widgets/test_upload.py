@@ -213,3 +213,10 @@ def test_ten_rows_are_enough_if_each_has_a_target(form):
     assert "Verdict" in press(form, target="rent")
     send(form, flats(9) + b"50.5,\n60.5,\n")
     assert "9 rows with a value of 'rent'" in press(form, target="rent")
+
+
+def test_rows_that_cannot_be_parted_are_explained_in_the_forms_own_terms(form):
+    send(form, flats(wing=np.arange(60) % 2, house=np.arange(60) % 6, day=np.arange(60) // 6))
+    assert "too few groups: 2" in press(form, target="rent", groups="wing", order=False)
+    assert 'Change "Group rows by"' in press(form, groups="house", order="day")
+    assert "Verdict" in press(form, groups=False)
