@@ -33,7 +33,7 @@ def register(commands: Any) -> None:
     add("--degree", type=int, help="of the line's polynomial (default: 1)")
     add("--lam", type=float, help="the penalty on a line (default: 0.1) or a network (1)")
     add("--goal", type=float, help="an error that would be good enough")
-    add("--metric", help="squared, log_loss or misclassification")
+    add("--metric", help="such as rmse, mae, r2, accuracy, f1 or roc_auc, or any scorer's name")
     add("--seed", type=int, default=0, help="chooses the folds")
     add("--html", metavar="OUT", type=Path, help="also save the report, with pictures")
     add("--json", action="store_true", help="print JSON in place of text")

@@ -28,8 +28,8 @@ from diagkit.metrics import Metric, MetricLike
 from diagkit.models import Linear, Logistic
 from diagkit.progress import progress
 from diagkit.remedies import Candidate, Trials
+from diagkit.tables.wording import LEAST_ROWS
 
-LEAST_ROWS = 8
 _threads = cache(ThreadpoolController)
 
 

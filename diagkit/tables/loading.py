@@ -175,9 +175,19 @@ def _cells(layout: Layout, separator: str, decimal: str, plain: list[bool]) -> p
     cells = _parse(
         layout, separator, decimal, everything, [at for at in everything if not plain[at]]
     )
-    if late := [at for at in everything if plain[at] and cells[at].dtype.kind not in "iuf"]:
+    if late := [at for at in everything if plain[at] and _changes(cells[at], len(layout.sample))]:
         cells[late] = _parse(layout, separator, decimal, late, late)
     return cells
+
+
+def _changes(column: pd.Series, sampled: int) -> bool:
+    """Whether text follows the sampled numbers, or shorter ones, as 01234 would become."""
+    if column.dtype.kind not in "iuf":
+        return True
+    first = column.head(sampled).dropna()
+    if not ((first >= 10) & (first % 1 == 0)).all():
+        return False
+    return bool(column.min() < 10 ** np.floor(np.log10(first.min())))
 
 
 def _parse(

@@ -14,7 +14,6 @@ import ipywidgets as w
 
 from diagkit.data import Dataset, Split, Task, count
 from diagkit.diagnosis import Diagnosis, diagnose
-from diagkit.diagnosis.examination import LEAST_ROWS
 from diagkit.errors import InputError
 from diagkit.folds import split
 from diagkit.models import Linear, Logistic, starting_line
@@ -22,7 +21,7 @@ from diagkit.plots.style import panels, png
 from diagkit.progress import progress
 from diagkit.tables import LoadedTable, load_table, read_table
 from diagkit.tables.sources import Source
-from diagkit.tables.wording import listed
+from diagkit.tables.wording import LEAST_ROWS, listed
 from diagkit.widgets.panel import TITLE, WIDGET
 from diagkit.widgets.reruns import this_call
 

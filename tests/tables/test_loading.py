@@ -238,3 +238,9 @@ def test_merged_cells_fill_their_rows_and_a_bold_empty_cell_is_nothing():
     book.active["XFD900000"].font = Font(bold=True)
     book.save(out)
     assert values(load_table(out.getvalue()), "pen") == ["a", "a", "b"]
+
+
+def test_a_leading_zero_far_down_the_file_still_makes_a_code():
+    zips = [f"{90000 + row % 7}" for row in range(3000)] + ["01234"] * 40
+    text = "zip,price\n" + "".join(f"{code},{row}.5\n" for row, code in enumerate(zips))
+    assert load_table(text.encode()).frame["zip"].tolist() == zips
