@@ -2,15 +2,19 @@
 
 import datetime
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import average_precision_score
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 
 import diagkit as dk
@@ -148,3 +152,65 @@ def test_a_world_reads_the_same_every_time():
         repr(dk.world("wave"))
         == "World: regression of wave(x) with noise 0.3; 1 column from -1 to 1"
     )
+
+
+KIND = np.random.default_rng(0).integers(4, size=120)
+PRICE = np.array([0.0, 5, -3, 9])[KIND] + np.random.default_rng(1).normal(0, 0.1, 120)
+COMPASS = np.array(["north", "south", "east", "west"])[KIND]
+DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(KIND, "D")
+
+
+def halves(first, second):
+    whole = (pd.DataFrame({"c": column}) for column in (first, second))
+    parts = zip(whole, (slice(80), slice(80, None)), strict=True)
+    return [dk.Dataset(X[rows], PRICE[rows]) for X, rows in parts]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (pd.Categorical(KIND), KIND),
+        (pd.Categorical(KIND), pd.Categorical(KIND, categories=range(9))),
+        (COMPASS, np.char.upper(COMPASS)),
+        (COMPASS, np.char.add(COMPASS, " ")),
+        (np.array(["01", "02", "10", "20"])[KIND], np.array([1, 2, 10, 20])[KIND]),
+    ],
+)
+def test_a_category_is_known_however_the_cv_part_holds_it(first, second):
+    train, cv = halves(first, second)
+    means = pd.Series(PRICE[:80]).groupby(KIND[:80]).mean().to_numpy()
+    expected = pytest.approx(np.mean((means[KIND[80:]] - PRICE[80:]) ** 2) / 2)
+    assert dk.evaluate(dk.Linear(), dk.Split(train, cv)).cv.value == expected
+    assert dk.error(dk.Linear().fit(train.X, train.y), cv) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(DAYS, DAYS.astype(str)), (KIND > 1, np.where(KIND > 1, "yes", "no")), (COMPASS, KIND)],
+)
+def test_a_column_of_another_kind_in_the_cv_part_is_refused(first, second):
+    train, cv = halves(first, second)
+    with pytest.raises(dk.InputError, match="'c' held"):
+        dk.Split(train, cv)
+    with pytest.raises(dk.InputError, match="'c' held"):
+        dk.error(dk.Linear().fit(train.X, train.y), cv)
+
+
+def test_a_pipeline_gets_codes_as_the_text_that_they_were():
+    X, folds = pd.DataFrame({"c": KIND.astype(str)}), KFold(4)
+    words = OneHotEncoder(), make_column_selector(dtype_exclude="number")
+    model = make_pipeline(make_column_transformer(words, remainder="passthrough"), Ridge())
+    expected = -cross_val_score(model, X, PRICE, cv=folds, scoring="neg_mean_squared_error").mean()
+    found = dk.evaluate(model, dk.Dataset(X, PRICE), cv=folds, metric="mse")
+    assert found.cv.value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("names", [("bad", "good"), (0, 1), (1, 2)])
+def test_a_function_gets_the_probability_of_its_pos_label(names):
+    X, y = PRICE[:, None], np.where(KIND == 0, *names)
+    model, metric = (
+        LogisticRegression().fit(X, y),
+        partial(average_precision_score, pos_label=names[0]),
+    )
+    expected = metric(y, model.predict_proba(X)[:, 0])
+    assert dk.error(model, dk.Dataset(X, y), metric) == pytest.approx(expected)

@@ -97,8 +97,15 @@ class Dataset:
             labels, mended = mend_numbers(labels, target or "y", 1 if task else MANY_VALUES)
         for j in np.flatnonzero([t.kind == "O" for t in getattr(X, "dtypes", [])]):
             column, said = mend_numbers(X.iloc[:, j], X.columns.tolist()[j])
-            X.isetitem(j, column)
-            mended += said
+            # A few values may be codes, which a user's Pipeline expects to get as text.
+            if said and column.nunique() >= MANY_VALUES:
+                X.isetitem(j, column)
+                mended += said
+            elif said:
+                mended.append(
+                    f"Column {X.columns.tolist()[j]!r} holds digits as text. diagkit's own models "
+                    "read them as numbers, unless the column has the type 'category'."
+                )
         refuse_infinite(X)
         known = labels.notna().to_numpy()
         if not known.any():
@@ -242,6 +249,9 @@ def stack(parts: Sequence[Dataset]) -> Dataset:
     first, tables = parts[0], [part.X for part in parts]
     if isinstance(first.X, pd.DataFrame):
         X = pd.concat([pd.DataFrame(each).set_axis(first.X.columns, axis=1) for each in tables])
+        for j in np.flatnonzero(first.X.dtypes == "category"):
+            if X.dtypes.iloc[j] != "category":  # the parts listed different categories
+                X.isetitem(j, X.iloc[:, j].astype("category"))
     else:
         X = np.concatenate(tables)
     joined = {}

@@ -25,11 +25,11 @@ def matched(y: Array, known: Array, whole: Array | None, where: str) -> Array:
     """
     labels, codes = np.unique(y, return_inverse=True)
     is_text = labels.dtype.kind in "OU", known.dtype.kind in "OU"
-    key: Any = str if all(is_text) else _number
+    key: Any = str if all(is_text) else number
     by_key = {key(name): name for name in known.tolist()}
     new = [label for label in labels.tolist() if key(label) not in by_key]
     if new:
-        respelt = {_letters(label) for label in new} & set(map(_letters, by_key.values()))
+        respelt = {letters(label) for label in new} & set(map(letters, by_key.values()))
         absent = by_key.keys() - set(map(key, (labels if whole is None else whole).tolist()))
         renamed = absent and np.isin(y, new).mean() > MANY
         if respelt - {""} or renamed or is_text[0] != is_text[1]:
@@ -41,12 +41,13 @@ def matched(y: Array, known: Array, whole: Array | None, where: str) -> Array:
     return np.array(written, dtype=object if is_text[1] else None)[codes]
 
 
-def _number(label: Any) -> Any:
+def number(label: Any) -> Any:
+    """A label as a number, if it is one."""
     with suppress(ValueError):
         return float({"true": 1, "false": 0}.get(str(label).casefold(), label))
     return label
 
 
-def _letters(label: Any) -> str:
+def letters(label: Any) -> str:
     """A label without letter case, spaces or closing punctuation."""
     return re.sub(r"[\s_]|[.,;:!]+\s*$", "", label.casefold()) if isinstance(label, str) else ""

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from diagkit.data.dataset import Dataset, count
+from diagkit.data.kinds import conformed
 from diagkit.errors import InputError
 
 
@@ -79,6 +80,12 @@ def _matching(part: Dataset, name: str, train: Dataset, task: str) -> Dataset:
         part = part.with_columns(
             part.X.set_axis(part.names, axis=1)[train.names].set_axis(train.X.columns, axis=1)
         )
+    if named:
+        X = part.X.copy()
+        for j, (dtype, trained) in enumerate(zip(X.dtypes, train.X.dtypes, strict=True)):
+            if dtype.kind == "O" or dtype != trained:
+                X.isetitem(j, conformed(X.iloc[:, j], train.X.iloc[:, j]))
+        part = part._like(X=X)
     return part
 
 

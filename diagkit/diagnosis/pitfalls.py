@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from diagkit.data import Dataset
+from diagkit.data.kinds import is_text
 from diagkit.evaluation import Exam, score
 from diagkit.evaluation.repeats import LEAST_ROWS, repeats, unlike
 from diagkit.folds import Fold, generator, mixed
 from diagkit.metrics import MISCLASSIFICATION, SQUARED
 from diagkit.models import Linear, Logistic
-from diagkit.models.encoding import is_text
 from diagkit.tables.roles import is_id
 
 SAMPLE = 3000

@@ -80,7 +80,7 @@ def error(fitted: Any, data: Dataset, metric: MetricLike = None) -> float:
         raise InputError("The model is not fitted. Call model.fit(train.X, train.y).") from None
     except InputError:
         raise
-    except ValueError as failure:
+    except (ValueError, TypeError) as failure:
         raise InputError(f"{type(fitted).__name__} cannot predict these rows: {failure}") from None
     if metric is None and chosen is LOG_LOSS and _is_hard(fitted, values):
         chosen = MISCLASSIFICATION

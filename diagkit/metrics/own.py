@@ -9,7 +9,7 @@ from __future__ import annotations
 import inspect
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -67,6 +67,8 @@ class Own:
     classes: Array | None
     sign: int = 1
     is_scorer: bool = False
+    positive: int = 1
+    """Of two classes, the one whose probability the function gets."""
 
     def __call__(self, truth: Array, prediction: Array) -> Array:
         # Most of the time of a scikit-learn metric goes on checking the same arguments again.
@@ -83,7 +85,7 @@ class Own:
             if self.needs == "labels":
                 said = self.classes[prediction]
             elif len(self.classes) == 2 and not self.is_scorer:
-                said = said[:, 1]
+                said = said[:, self.positive]
         try:
             if self.is_scorer:
                 value = np.asarray(self.function(Replay(said, self.classes), None, y), float)
@@ -109,7 +111,7 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
     if classes is not None:
         truth = np.concatenate([np.arange(len(classes)).repeat(2), truth])
         needs = _asked_for(own, truth) if is_scorer else _needed(own, arguments[1:2], truth)
-        own = replace(own, needs=needs)
+        own = replace(own, needs=needs, positive=_positive(function, classes))
 
     trial = own(truth, _sure(own, truth))
     perfect = float(trial.mean())
@@ -135,12 +137,22 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
     return replace(metric, perfect=round(perfect, 9), higher_is_better=True)
 
 
+def _positive(function: Callable[..., Any], classes: Array) -> int:
+    """The class that the function names as its `pos_label`, or else the second."""
+    parameter = _parameters(function).get("pos_label")
+    return 0 if parameter and parameter.default == classes[0] else 1
+
+
+def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:  # a built-in function may not tell
+        return {}
+
+
 def _arguments(function: Callable[..., Any]) -> list[str]:
     """The names of the arguments that must be given."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # a built-in function may not tell
-        return []
+    parameters = _parameters(function).values()
     return [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL]
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from diagkit.data import Array, Table
-from diagkit.data.columns import MANY_VALUES, in_order, mend_numbers
+from diagkit.data.columns import in_order, mend_numbers
+from diagkit.data.kinds import changed_kind, is_text, kind, respelt, word
 from diagkit.errors import InputError
 
 MAX_LEVELS = 100
@@ -25,34 +24,18 @@ def refuse_too_large(rows: int, terms: int) -> None:
         )
 
 
-def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind not in "biufmM" and bool(column.notna().any())
-
-
 def _text(column: pd.Series) -> pd.Series:
-    """Each value as a word. A gap turns 1 into 1.0, and a file into "1", so all are one word."""
     codes, values = pd.factorize(column)
-    return pd.Series(np.array([*map(_word, values), ""], dtype=object)[codes])
+    return pd.Series(np.array([*map(word, values), ""], dtype=object)[codes])
 
 
-def _word(value: Any) -> str:
-    whole = isinstance(value, Real | np.bool_) and float(value).is_integer()
-    return str(int(value) if whole else value)
-
-
-def _kind(column: pd.Series) -> str:
-    return {"M": "dates", "m": "durations"}.get(column.dtype.kind, "numbers")
-
-
-def _numbers(column: pd.Series, kind: str) -> Array:
+def _numbers(column: pd.Series, held: str) -> Array:
     if column.isna().all():
         return np.full(len(column), np.nan)
-    refusal = InputError(
-        f"Column {column.name!r} held {kind} in training, but here it holds values such as "
-        f"{column.iloc[column.notna().argmax()]!r}. Give it the same type everywhere."
-    )
-    if _kind(column) != kind:
-        raise refusal
+    if held == "digits":  # among numbers that came as text, a word is a gap
+        column = pd.to_numeric(column.astype(object), errors="coerce")
+    elif kind(column) != held:
+        raise changed_kind(column, held)
     if column.dtype.kind == "M":
         column = column - pd.Timestamp(0, tz=column.dt.tz)
     if column.dtype.kind == "m":
@@ -60,7 +43,7 @@ def _numbers(column: pd.Series, kind: str) -> Array:
     try:
         return column.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError):
-        raise refusal from None
+        raise changed_kind(column, held) from None
 
 
 @dataclass(frozen=True)
@@ -72,7 +55,7 @@ class Encoder:
     """
 
     numbers: dict[int, str]
-    """For each column that is no text, whether it holds numbers, dates or durations."""
+    """For each column that is no text, whether it holds numbers, digits, dates or durations."""
     levels: dict[int, pd.Index]
     gaps: list[int]
     columns: pd.Index | None = None
@@ -85,13 +68,13 @@ class Encoder:
             numbers = dict.fromkeys(range(X.shape[1]), "numbers")
             return cls(numbers, {}, np.flatnonzero(np.isnan(X).any(0)).tolist())
         numbers, levels, gaps, complete = {}, {}, [], True
-        for j, (_, column) in enumerate(X.items()):
-            if is_text(column := mend_numbers(column, j, MANY_VALUES)[0]):
+        for j, (_, given) in enumerate(X.items()):
+            if is_text(column := mend_numbers(given, j)[0]):
                 counts = _text(column).value_counts().sort_index()
                 complete &= len(counts) <= MAX_LEVELS
                 levels[j] = counts.sort_values(ascending=False, kind="stable").index[:MAX_LEVELS]
             else:
-                numbers[j] = _kind(column)
+                numbers[j] = "digits" if is_text(given) else kind(column)
                 gaps += [j] if column.hasnans else []
         return cls(numbers, levels, gaps, X.columns, complete)
 
@@ -114,10 +97,11 @@ class Encoder:
             return np.concatenate([X.T, np.isnan(X.T[self.gaps])], out=self._blank(X))
         columns = [column for _, column in pd.DataFrame(X).items()]
         for j in self.numbers:
-            columns[j] = mend_numbers(columns[j], j, MANY_VALUES)[0]
-        blocks = [_numbers(columns[j], kind)[None] for j, kind in self.numbers.items()]
+            columns[j] = mend_numbers(columns[j], j)[0]
+        blocks = [_numbers(columns[j], held)[None] for j, held in self.numbers.items()]
         for j, levels in self.levels.items():
-            blocks.append(levels.get_indexer(_text(columns[j])) == np.arange(len(levels))[:, None])
+            words = _text(respelt(columns[j], levels))
+            blocks.append(levels.get_indexer(words) == np.arange(len(levels))[:, None])
         blocks += [columns[j].isna().to_numpy()[None] for j in self.gaps]
         return np.concatenate(blocks, out=self._blank(X))
 
