@@ -140,3 +140,9 @@ def test_the_learners_text_stays_inside_the_code_block(ex):
 def test_a_misspelt_name_gets_a_suggestion():
     with pytest.raises(dk.InputError, match="Did you mean 'two_errors'"):
         dk.exercise("two_erors")
+
+
+def test_an_estimate_counts_as_its_value():
+    ex = dk.exercise("leave_one_out")
+    assert ex.check(lambda model, data: dk.evaluate(model, data, cv=len(data)).cv)
+    assert not ex.check(lambda model, data: dk.evaluate(model, data, cv=len(data)).train)

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from diagkit.evaluation import Estimate
+
 Words = Mapping[str, Sequence[str]]
 """The words that a question offers, each with other ways to say it."""
 
@@ -20,7 +22,7 @@ SHOWN = 8
 def plain(value: Any) -> Any:
     """`value` as nested lists and dicts of Python numbers and lower-case text.
 
-    An array of one value, such as a 1 × 1 matrix, is that value.
+    An array of one value, such as a 1 × 1 matrix, is that value. So is an Estimate.
 
     Examples
     --------
@@ -40,7 +42,7 @@ def plain(value: Any) -> Any:
         return sorted(map(plain, value), key=repr)
     if isinstance(value, Iterable):
         return [plain(each) for each in value]
-    return float(value) if isinstance(value, Decimal) else value
+    return float(value) if isinstance(value, Decimal | Estimate) else value
 
 
 def meant(text: str, words: Words) -> str:
