@@ -16,8 +16,8 @@ import nbformat
 import numpy as np
 from jupyter_client.manager import run_kernel
 
-from diagkit.widgets import catalogue
-from diagkit.workbook.lessons import lessons
+from diagkit.lessons.catalogue import explorers
+from diagkit.lessons.notebooks import lessons
 
 DRIVER = runpy.run_path(str(Path(__file__).parent.parent / "tests/browser/conftest.py"))
 # Milliseconds before the first step, and from each step to the next.
@@ -43,7 +43,7 @@ def predict(degree, rows):
 errors = [[np.mean((predict(d, s.X) - s.y) ** 2) / 2 for d in degrees] for s in (train, cv)]
 
 def forget(name):
-    from diagkit.widgets.panel import _shown
+    from diagkit.display.panel import _shown
     for [(_, panel)] in _shown.values():
         panel.rest()
         panel.explorer.frames.clear()
@@ -204,5 +204,5 @@ def first_pictures():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="explorers to time; by default, all")
-    steps(parser.parse_args().names or [name for name, each in catalogue().items() if each.main])
+    steps(parser.parse_args().names or [name for name, each in explorers().items() if each.main])
     first_pictures()

@@ -15,7 +15,7 @@ from PIL import Image
 
 from diagkit.files import write_whole
 from diagkit.plots.style import encode
-from diagkit.workbook.stills import keep_stills
+from diagkit.teaching.stills import keep_stills
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 METADATA = {

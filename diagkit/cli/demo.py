@@ -20,7 +20,7 @@ def register(commands: Any) -> None:
 
 
 def run(args: Namespace) -> None:
-    from diagkit.workbook.demo import serve
+    from diagkit.teaching.demo import serve
 
     options = ["--no-browser"] if args.no_browser else []
     if args.port is not None:

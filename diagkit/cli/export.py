@@ -6,9 +6,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 EDITIONS = {
-    "solutions": ("diagkit.workbook.editions:solutions", "the lessons with every exercise worked"),
-    "nbgrader": ("diagkit.workbook.editions:nbgrader", "the coding exercises, for nbgrader"),
-    "site": ("diagkit.workbook.site:site", "the lessons as web pages that need no Python"),
+    "solutions": ("diagkit.teaching.editions:solutions", "the lessons with every exercise worked"),
+    "nbgrader": ("diagkit.teaching.editions:nbgrader", "the coding exercises, for nbgrader"),
+    "site": ("diagkit.teaching.site:site", "the lessons as web pages that need no Python"),
 }
 """For each edition, a function that returns its files by name, and what it is."""
 
@@ -27,7 +27,7 @@ def register(commands: Any) -> None:
 
 def run(args: Namespace) -> None:
     from diagkit.data import count
-    from diagkit.workbook.exports import write_export
+    from diagkit.teaching.exports import write_export
 
     files = resolve_name(EDITIONS[args.edition][0])()
     write_export(args.folder, files)

@@ -33,12 +33,12 @@ def register(commands: Any) -> None:
 
 
 def run_homework(args: Namespace) -> None:
-    from diagkit.workbook.homework.issuing import issue
+    from diagkit.teaching.homework.issuing import issue
 
     print(*issue(args.roster, args.folder, args.key), sep="\n")
 
 
 def run_grade(args: Namespace) -> None:
-    from diagkit.workbook.homework.grading import grade
+    from diagkit.teaching.homework.grading import grade
 
     print(*grade(args.folder, args.out, args.key), sep="\n")

@@ -1,1 +1,1 @@
-"""All that knows about lessons: exercises, quizzes, the clinic, editions and homework."""
+"""What a learner works with: the exercise checker, the clinic, the sealed test and the form."""

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from diagkit.widgets import catalogue
-from diagkit.widgets.explorer import HIDDEN
+from diagkit.display.explorer import HIDDEN
+from diagkit.lessons.catalogue import explorers
 
 OUT_OF_SIGHT = """() => [...document.querySelectorAll(".dk-stage *")].filter(each => {
     const box = each.getBoundingClientRect();
@@ -11,7 +11,7 @@ OUT_OF_SIGHT = """() => [...document.querySelectorAll(".dk-stage *")].filter(eac
 
 def test_every_explorer_fits_the_screen_and_is_reached_by_keyboard_with_no_network(demo, page):
     page.goto(demo)
-    for name, explorer in catalogue().items():
+    for name, explorer in explorers().items():
         picture = page.get_by_alt_text(explorer.frame().caption)
         assert picture.bounding_box()["height"] >= 360, name
         assert page.evaluate(OUT_OF_SIGHT) == [], name
@@ -21,9 +21,9 @@ def test_every_explorer_fits_the_screen_and_is_reached_by_keyboard_with_no_netwo
 
 
 def test_presets_hiding_and_reset_work_from_the_keyboard(demo, page):
-    explorer = catalogue()["bias_variance"]
+    explorer = explorers()["bias_variance"]
     page.goto(demo)
-    page.get_by_label("Explorer").select_option(index=list(catalogue()).index("bias_variance"))
+    page.get_by_label("Explorer").select_option(index=list(explorers()).index("bias_variance"))
     caption = page.locator(".dk-caption")
     expect(caption).to_have_text(explorer.frame().caption)
     page.get_by_label("Hide cv").press("Space")

@@ -1,15 +1,15 @@
 from playwright.sync_api import expect
 
-from diagkit.widgets import catalogue
-from diagkit.widgets.explorer import HIDDEN
+from diagkit.display.explorer import HIDDEN
+from diagkit.lessons.catalogue import explorers
 
 
 def visit(page, name):
-    page.get_by_label("Explorer").select_option(label=catalogue()[name].title)
+    page.get_by_label("Explorer").select_option(label=explorers()[name].title)
 
 
 def test_single_keys_work_the_explorer_wherever_the_focus_is(demo, page):
-    explorer, caption = catalogue()["bias_variance"], page.locator(".dk-caption")
+    explorer, caption = explorers()["bias_variance"], page.locator(".dk-caption")
     page.goto(demo)
     visit(page, "bias_variance")
     expect(caption).to_have_text(explorer.frame().caption)
@@ -26,10 +26,10 @@ def test_single_keys_work_the_explorer_wherever_the_focus_is(demo, page):
 
 
 def test_while_the_class_guesses_neither_a_preset_nor_the_next_explorer_tells(demo, page):
-    explorers, caption = catalogue(), page.locator(".dk-caption")
+    known, caption = explorers(), page.locator(".dk-caption")
     page.goto(demo)
     visit(page, "bias_variance")
-    expect(caption).to_have_text(explorers["bias_variance"].frame().caption)
+    expect(caption).to_have_text(known["bias_variance"].frame().caption)
     page.keyboard.press("h")
     expect(caption).to_have_text(HIDDEN)
     visit(page, "remedies")
@@ -37,7 +37,7 @@ def test_while_the_class_guesses_neither_a_preset_nor_the_next_explorer_tells(de
     expect(cure).to_have_css("font-size", "0px")
     expect(caption).to_have_text(HIDDEN)
     page.keyboard.press("h")
-    expect(caption).to_have_text(explorers["remedies"].frame().caption)
+    expect(caption).to_have_text(known["remedies"].frame().caption)
     expect(cure).not_to_have_css("font-size", "0px")
     visit(page, "bias_variance")
-    expect(caption).to_have_text(explorers["bias_variance"].frame().caption)
+    expect(caption).to_have_text(known["bias_variance"].frame().caption)

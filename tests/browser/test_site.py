@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import diagkit as dk
 from diagkit.cli import main
-from diagkit.workbook.lessons import lessons
+from diagkit.lessons.notebooks import lessons
 
 PAGES = ["index", *(path.stem for path in lessons())]
 PHONE = {"width": 360, "height": 740}

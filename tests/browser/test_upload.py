@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from diagkit.widgets.upload import MAX_UPLOAD
+from diagkit.workbook.upload import MAX_UPLOAD
 
 NAME = "<b>größe</b> $x$"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import diagkit as dk
-from diagkit.widgets import catalogue
+from diagkit.lessons.catalogue import explorers
 
 PAGE = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 NUMBER = r"\d+\.\d\d+"
@@ -12,7 +12,7 @@ NUMBER = r"\d+\.\d\d+"
 
 @pytest.mark.parametrize(("title", "rest"), re.findall(r"\| \*\*(.+?)\*\*(.*)", PAGE))
 def test_a_row_quotes_only_numbers_that_its_explorer_shows_at_the_start_or_its_presets(title, rest):
-    (explorer,) = (each for each in catalogue().values() if each.title == title)
+    (explorer,) = (each for each in explorers().values() if each.title == title)
     presets = [{}, *(explorer.presets[name] for name in re.findall(r'"(.+?)"', rest))]
     captions = " ".join(explorer.frame(**values).caption for values in presets)
     assert len(presets) > 1

@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from matplotlib import pyplot
 
-from diagkit.workbook.editions import exercise_cells, solved
-from diagkit.workbook.lessons import lessons
+from diagkit.lessons.notebooks import lessons
+from diagkit.teaching.editions import exercise_cells, solved
 
 
 class Lesson:

@@ -9,7 +9,7 @@ import pytest
 
 import diagkit as dk
 from diagkit.cli import main
-from diagkit.workbook.lessons import lessons
+from diagkit.lessons.notebooks import lessons
 
 (PATH,) = (path for path in lessons() if path.name.startswith("10"))
 CELLS = nbformat.read(PATH, 4).cells

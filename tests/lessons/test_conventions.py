@@ -7,9 +7,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from diagkit.workbook.editions import exercise_cells
-from diagkit.workbook.exercises import catalogue
-from diagkit.workbook.lessons import lessons
+from diagkit.lessons.catalogue import exercises
+from diagkit.lessons.notebooks import lessons
+from diagkit.teaching.editions import exercise_cells
 
 PATHS = list(lessons())
 COURSE = [path for path in PATHS if "01" <= path.name[:2] <= "07"]
@@ -94,7 +94,7 @@ def test_a_lesson_has_a_file_that_tests_its_claims(path):
 @each(PATHS)
 def test_each_exercise_appears_once_and_untried(path):
     found = list(exercise_cells(nbformat.read(path, 4)))
-    declared = catalogue().get(path.name[:2], [])
+    declared = exercises().get(path.name[:2], [])
     assert sorted(ex.name for _, ex, _ in found) == sorted(ex.name for ex in declared)
     for cell, _, _ in found:
         assert "Not tried yet" in cell.outputs[-1].data["text/plain"], cell.source
@@ -103,14 +103,14 @@ def test_each_exercise_appears_once_and_untried(path):
 @each(COURSE)
 def test_a_second_solution_written_another_way_passes(path):
     second = runpy.run_path(str(claims_file(path)))
-    for ex in catalogue()[path.name[:2]]:
+    for ex in exercises()[path.name[:2]]:
         if ex.kind != "read":
             ex.require(second[ex.name])
 
 
 @each(COURSE)
 def test_a_lesson_has_three_kinds_of_exercise_a_prediction_and_a_quiz(path):
-    assert {ex.kind for ex in catalogue()[path.name[:2]]} == {"write", "read", "bug"}
+    assert {ex.kind for ex in exercises()[path.name[:2]]} == {"write", "read", "bug"}
     assert tagged(path, "predict")
     assert len(tagged(path, "quiz")) >= 4
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import ipywidgets as w
 
+from diagkit.display.panel import TITLE, WIDGET
 from diagkit.errors import InputError
 from diagkit.plots.style import panels, png
-from diagkit.widgets.panel import TITLE, WIDGET
 from diagkit.workbook.clinic.cases import REMEDIES
 from diagkit.workbook.clinic.debrief import Debrief
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE

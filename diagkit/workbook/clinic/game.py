@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diagkit import plots
 from diagkit.data import count
+from diagkit.display.reruns import this_call, this_run
 from diagkit.errors import InputError, unknown, whole
 from diagkit.folds import generator
-from diagkit.widgets.reruns import this_call, this_run
 from diagkit.workbook.clinic.cases import REMEDIES, Setup
 from diagkit.workbook.clinic.debrief import ALLOWANCE, Debrief
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE, Audit, Sweep

@@ -1,0 +1,1 @@
+"""How things are shown: explorers, widgets and the templates of every page."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/01_evaluation.ipynb."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/02_model_selection.ipynb."""

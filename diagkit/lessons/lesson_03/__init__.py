@@ -1,0 +1,1 @@
+"""The code behind notebooks/03_bias_variance.ipynb."""

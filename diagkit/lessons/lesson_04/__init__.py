@@ -1,0 +1,1 @@
+"""The code behind notebooks/04_regularization.ipynb."""

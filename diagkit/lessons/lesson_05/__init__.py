@@ -1,0 +1,1 @@
+"""The code behind notebooks/05_learning_curves.ipynb."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/07_neural_networks.ipynb."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/08_when_rules_break.ipynb."""

@@ -1,0 +1,120 @@
+"""One student's homework: four cases as a notebook, and the answers to them."""
+
+import json
+import re
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from diagkit.curves import validation_curve
+from diagkit.data import Dataset, Split
+from diagkit.teaching.homework.answers import VERDICTS
+from diagkit.teaching.homework.key import FORMAT
+from diagkit.workbook.clinic.cases import Case
+from diagkit.workbook.clinic.drawing import plain_cases
+from diagkit.workbook.clinic.worlds import stories
+
+TOLERANCE = 0.02
+"""Room for rounding to three digits (up to 0.5%), and for other solvers and scalers."""
+TITLE = "# @title "
+
+# The notebook is Markdown and Python, not HTML. A name goes in a code block, where it stays text.
+_templates = Environment(
+    loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True
+)
+
+
+def draw_sheet(name: str, seed: int) -> tuple[str, dict[str, Any], str]:
+    """A sheet's stamp, its answers and its notebook. The stamp changes if the answers do."""
+    rng = np.random.default_rng(seed)
+    quantities, classes = (
+        [stories()[i] for i in rng.permutation(len(stories())) if stories()[i].task == task]
+        for task in ("regression", "classification")
+    )
+    # A verdict may come twice, so that none can be found by elimination.
+    faults = rng.permutation(VERDICTS * 2)[:3].tolist()
+    told = zip("abc", [*quantities[:2], classes[0]], faults, strict=True)
+    cases = {
+        x: next(filter(_is_stable, plain_cases(story, fault, rng))) for x, story, fault in told
+    }
+    answers: dict[str, Any] = {"tolerance": TOLERANCE}
+    for letter, case in cases.items():
+        train, cv = case.errors(case.start)
+        answers[letter] = {"j_train": train, "j_cv": cv, "goal": case.goal, "verdict": case.fault}
+    # Grids differ, or most of a class would share one best λ.
+    first = int(rng.integers(1, 10))
+    grid = [first / 100, first / 10, *(first * 10**power for power in range(3))]
+    for case in plain_cases(quantities[2], "variance", rng):
+        answers["d"] = _path(case, grid)
+        if _has_clear_best(answers["d"]):
+            cases["d"] = case
+            break
+    stamp = sha256(f"{seed} {answers}".encode()).hexdigest()[:12]
+    text = _templates.get_template("sheet.md.j2").render(
+        name=name,
+        stamp=f"diagkit sheet {stamp}",
+        format=FORMAT,
+        tolerance=TOLERANCE,
+        grid=grid,
+        cases={letter: _shown(case, letter == "d") for letter, case in cases.items()},
+    )
+    return stamp, answers, _notebook(text)
+
+
+def _is_stable(case: Case) -> bool:
+    """At a smaller λ, scikit-learn's logistic solver can stop outside the tolerance."""
+    return case.story.task == "regression" or case.start.lam >= 0.3
+
+
+def _path(case: Case, grid: list[float]) -> dict[str, list[float]]:
+    """J_cv and J_test at each λ, so that a J_test can be marked for the λ that was chosen."""
+    train, cv = case.split(case.start)
+    found = {"lam": grid}
+    for name, rows in {"j_cv": cv, "j_test": case.start.of(case.test)}.items():
+        curve = validation_curve(case.model(case.start), Split(train, rows), "lam", grid)
+        found[name] = curve.cv[:, 0].tolist()
+    return found
+
+
+def _has_clear_best(path: dict[str, list[float]]) -> bool:
+    """Whether one λ wins by more than the tolerance, and its J_cv cannot pass for its J_test."""
+    best, second = np.argsort(path["j_cv"])[:2]
+    cv, test = path["j_cv"][best], path["j_test"][best]
+    return min(path["j_cv"][second] / cv - 1, abs(cv / test - 1)) > 1.5 * TOLERANCE
+
+
+def _shown(case: Case, with_test: bool) -> dict[str, Any]:
+    """All of a case that the student may see."""
+    start, story = case.start, case.story
+    parts: list[Dataset] = [*case.split(start), *[start.of(case.test)] * with_test]
+    table = np.vstack([np.column_stack([part.X, part.y]) for part in parts])
+    names = [*story.names(start.columns), story.target]
+    return {
+        "story": story,
+        "start": start,
+        "goal": f"{case.goal:g}",
+        "ends": np.cumsum([len(part) for part in parts]).tolist(),
+        "columns": {
+            name: ",".join(f"{x:.10g}" for x in column)
+            for name, column in zip(names, table.T.tolist(), strict=True)
+        },
+    }
+
+
+def _notebook(text: str) -> str:
+    """Python blocks become code cells. One with a title starts folded away, as it does on Colab."""
+    folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    cells = []
+    for i, part in enumerate(re.split(r"^```(?:python)?\n", text + "\n", flags=re.MULTILINE)):
+        if source := part.strip("\n"):
+            code: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": []}
+            kind = code if i % 2 else {"cell_type": "markdown"}
+            metadata = folded if source.startswith(TITLE) else {}
+            lines = source.splitlines(keepends=True)
+            cells.append(kind | {"id": f"cell-{i}", "metadata": metadata, "source": lines})
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    # nbformat would validate each cell of each sheet, which takes a fifth of the time.
+    rest = {"metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps({"cells": cells} | rest, ensure_ascii=False, indent=1)
