@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from diagkit.data import Array
-from diagkit.tables.dates import read_dates, read_times
+from diagkit.tables.dates import is_season, read_dates, read_times
 from diagkit.tables.numbers import BLANK, read_numbers
 from diagkit.tables.wording import lines, listed
 
@@ -17,8 +16,7 @@ from diagkit.tables.wording import lines, listed
 MISSING = {"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "\\N"}
 ANSWERS = {"y", "n", "t", "f", "m", "no", "ok", "yes", "true", "false"}
 CODE = re.compile(r"0\d\d+|\d{16,}")
-
-Reader = Callable[[list[str], Array], tuple[Array, list[str]]]
+VERSION = re.compile(r"\d+\.[123]?\d")
 
 
 def tidied(cell: str) -> str:
@@ -41,19 +39,14 @@ def read_column(column: pd.Series, decimal: str) -> tuple[Array, list[str]]:
     words, times = [cells[at] for at in np.flatnonzero(filled)], counts[filled]
     if not words and all(cell in MISSING for cell in cells):
         return np.full(len(column), np.nan), []
-    readers: list[Reader] = [
+    code = _code(words)
+    readers = [
         lambda cells, counts: read_numbers(cells, counts, decimal),
         lambda cells, counts: read_dates(cells),
         lambda cells, counts: read_times(cells),
     ]
-    if any(map(CODE.fullmatch, words)) and all(map(str.isdecimal, words[:100])):
-        values, remarks = _categories(cells, counts)
-        return values[codes], [
-            *remarks,
-            "the digits were read as codes: they have leading zeros or are very long",
-        ]
     step = len(words) // 200 + 1
-    for read in readers if words else []:
+    for read in readers if words and not code else []:
         # A look at a few cells saves trying every cell of a column of words.
         if step > 1 and pd.isna(read(words[::step], times[::step])[0]).mean() > 0.5:
             continue
@@ -70,7 +63,20 @@ def read_column(column: pd.Series, decimal: str) -> tuple[Array, list[str]]:
                 remarks.append(f"{what} ({where}) could not be read as a {kind}: now missing")
             return values[codes], remarks
     values, remarks = _categories(cells, counts)
+    if code:
+        remarks.append(f"the digits were kept as typed: {code}")
     return values[codes], remarks
+
+
+def _code(words: list[str]) -> str | None:
+    """What distinct cells are, if they only look like numbers or dates."""
+    if any(map(CODE.fullmatch, words)) and all(map(str.isdecimal, words[:100])):
+        return "they are codes with leading zeros, or very long"
+    if all(map(VERSION.fullmatch, words)) and len(set(map(float, words))) < len(words):
+        return "they are like versions, where 3.1 is not 3.10"
+    if len(words) > 1 and all(map(is_season, words)):
+        return "they are seasons of two years"
+    return None
 
 
 def read_labels(column: pd.Series) -> tuple[Array, list[str]]:

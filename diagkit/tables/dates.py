@@ -20,11 +20,12 @@ LEAST_RUN = 6
 """Fewer dates than this may be in order by chance."""
 
 _PART = r"(\d{4}|\d\d?(?!\d)|[a-z]{3,9}|q[1-4])(?:st|nd|rd|th)?"
+_GAP = r"[-/., 年月년월]{0,2}"
 _DATE = re.compile(
-    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}[-/., ]{{0,2}}{_PART}"
-    rf"(?:[-/., ]{{0,2}}{_PART})?\.?(?:[ t,]+(\d\d?:\d\d.*))?"
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{_PART}{_GAP}{_PART}(?:{_GAP}{_PART})?"
+    r"[.月日월일]?(?:[ t,:]+(\d\d?:\d\d.*))?"
 )
-_CLOCK = re.compile(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?")
+_CLOCK = re.compile(r"(?i)(\d\d?|-?\d+(?=:..:)):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?")
 
 
 def read_times(cells: list[str]) -> tuple[Array, list[str]]:
@@ -38,7 +39,7 @@ def read_times(cells: list[str]) -> tuple[Array, list[str]]:
                 hour = hour % 12 + 12 * (match[4].lower() == "pm")
             else:
                 short[at], long[at] = not match[3], bool(match[3])
-            hours[at] = hour + minute / 60 + second / 3600
+            hours[at] = hour + np.copysign(minute / 60 + second / 3600, hour)
     if not (short.any() and long.any()):
         return hours, ["times like 7:30 were read as 7.5"]
     # Beside 1:02:10, 45:10 is minutes and seconds, but 7:30 may be either.
@@ -58,10 +59,10 @@ def read_dates(cells: list[str]) -> tuple[Array, list[str]]:
     heads = {each[:3] for each in parts if each}
     short = any(all(len(p) < 4 or p in MONTHS for p in head) for head in heads)
     orders = ["dmy", "mdy", "ymd"] if short else ["dmy", "mdy"]
+    # Orders that give the same dates are one reading, under the first one's name.
     meanings = {order: _meanings(heads, order) for order in orders}
-    readings = {
-        o: _parsed(parts, m) for o, m in meanings.items() if o == "dmy" or m != meanings["dmy"]
-    }
+    distinct = ["dmy", *(order for order in orders if meanings[order] != meanings["dmy"])]
+    readings = {order: _parsed(parts, meanings[order]) for order in distinct}
     most = max(dates.count() for dates in readings.values())
     # Each test narrows the readings, if any passes it.
     for test in (lambda dates: dates.count() == most, _even, _in_turn):
@@ -84,6 +85,12 @@ def read_dates(cells: list[str]) -> tuple[Array, list[str]]:
     return dates.to_numpy(), remarks
 
 
+def is_season(cell: str) -> bool:
+    """Whether a cell names two years in a row, as 1990-91 does."""
+    years = re.fullmatch(r"(\d{4})[-/–](\d\d|\d{4})", cell)
+    return years is not None and str(int(years[1]) + 1).endswith(years[2])
+
+
 def runs(values: pd.Series) -> bool:
     """Whether values only rise, or only fall."""
     return bool(values.is_monotonic_increasing or values.is_monotonic_decreasing)
@@ -99,13 +106,8 @@ def _even(dates: pd.Series) -> bool:
 
 
 def _parsed(parts: list, meanings: dict[tuple, str]) -> pd.Series:
-    written = pd.Series(
-        [
-            f"{meanings[p[:3]]} {p[3].upper()}".strip() if p and p[:3] in meanings else None
-            for p in parts
-        ],
-        dtype=object,
-    )
+    iso = [f"{meanings[p[:3]]} {p[3]}" if p and p[:3] in meanings else "" for p in parts]
+    written = pd.Series(iso, dtype=object).str.upper().str.strip()
     dates = pd.Series(np.full(len(parts), np.datetime64("NaT", "us")))
     # The second way takes AM or PM, but is a hundred times slower.
     for form in ("ISO8601", "mixed"):

@@ -70,7 +70,9 @@ def find_header(head: list[list[str]], width: int, breaks: list[int]) -> tuple[i
     if at == start:
         at = max(wide[:10], key=lambda at: filled[at]) if not any(numeric) else at
         if not _names(head[at], kinds(head[at]), columns):
-            return None, next(i for i, row in enumerate(head) if i == at or _plain(row, kinds(row)))
+            # A row with many empty cells is an example all the same, if it holds only figures.
+            sparse = (i for i in range(at) if len(head[i]) > 1 and set(kinds(head[i])) == {True})
+            return None, next(sparse, at)
     first = at + 1
     while first < min(start, at + 3) and _units(head[first], head[at], numeric):
         first += 1
@@ -83,16 +85,8 @@ def is_figure(cell: str) -> bool:
 
 def _comment(row: list[str], width: int) -> bool:
     labelled = len(row) > 1 and row[0].endswith(":") and not row[1].endswith(":")
-    return (
-        labelled
-        or len(row) < width
-        and (row[0].startswith(("#", "@")) or len(row) == 1 and " " in row[0])
-    )
-
-
-def _plain(row: list[str], kinds: Counter[bool]) -> bool:
-    """Whether a row with many empty cells is an example all the same."""
-    return len(row) > 1 and kinds[True] > 0 and not kinds[False]
+    remark = row[0].startswith(("#", "@")) or (len(row) == 1 and " " in row[0])
+    return labelled or (remark and len(row) < width)
 
 
 def _names(row: list[str], kinds: Counter[bool], columns: list[list[str]]) -> bool:

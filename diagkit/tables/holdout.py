@@ -1,8 +1,7 @@
 """What the error should hold for: rows of new ids, later rows, both, or any new rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
@@ -24,18 +23,12 @@ class Holdout:
     times: pd.Series | None
     notes: list[str]
 
-    @cached_property
-    def _lines(self) -> pd.Index | None:
+    def in_order(self, lines: pd.Index) -> pd.Index:
+        """The table's lines from past to future."""
         if self.times is None:
-            return None
+            return lines
         newest_first = self.times.iloc[0] > self.times.iloc[-1]
         return self.times.iloc[:: -1 if newest_first else 1].sort_values(kind="stable").index
-
-    def sort(self, rows: Any) -> Any:
-        """A column or a table from past to future."""
-        if rows is None:
-            return None
-        return (rows if self._lines is None else rows.loc[self._lines]).reset_index(drop=True)
 
 
 NEW_IDS = (
@@ -66,20 +59,18 @@ def holdouts(
             ids = ids.astype(str).mask(ids.isna(), "line " + ids.index.to_series().astype(str))
     if order is None and (times := find_order(table, others, y)) is not None:
         later = [LATER_ROWS.format(times.name)]
-    found = [
-        each.name for each, role in ((ids, groups), (times, order)) if each is not None and not role
-    ]
+    roles = ((ids, groups), (times, order))
+    found = [column.name for column, named in roles if column is not None and not named]
     if not found:
         return [given]
     options = [Holdout(ids, times, new + later)]
     if ids is not None and times is not None:
-        in_turn = options[0].sort(ids)
+        in_turn = ids.loc[options[0].in_order(ids.index)].reset_index(drop=True)
         if in_turn[len(ids) // 2 :].isin(in_turn[: len(ids) // 2]).mean() > 0.5:
             options = []
         cause = NOT_BOTH.format(ids.name)
-        by_id = Holdout(
-            ids, None, [*new, f"{cause} For later rows, make '{times.name}' the order."]
-        )
+        for_later = f"For later rows, make '{times.name}' the order."
+        by_id = Holdout(ids, None, [*new, f"{cause} {for_later}"])
         by_time = Holdout(None, times, [*later, f"{cause} For new ones, make it the groups."])
         if groups or order:
             return [*options, by_id if groups else by_time]

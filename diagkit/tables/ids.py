@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from diagkit.data import Array
+from diagkit.tables.numbers import whole
 
-_SURELY_PEOPLE = "patient|participant|respondent|speaker|writer|donor"
+_SURELY_PEOPLE = "patient|participant|respondent|speaker|writer|donor|proband|kunde|teilnehmer"
 _PEOPLE = (
     f"{_SURELY_PEOPLE}|subject|subj|pat|person|individual|customer|cust|client|user|student|pupil|"
     "employee|member|player|author|driver|animal|mouse|rat|chick"
@@ -18,10 +19,15 @@ _THINGS = (
     "case|record|row|order|invoice|ticket|serial|phone|session|product|item"
 )
 _NUMBER = "id|no|nr|num|number|code|key|ref|#"
-_ID = re.compile(
-    rf"(.* )?(uu|gu|u|p)?id( \d+)?|id .*|identifier|mrn|(.* )?({_PEOPLE}|{_THINGS}) ?({_NUMBER})"
-)
-_PERSON = re.compile(rf"(.* )?({_PEOPLE}) ?({_NUMBER})|(id )?({_PEOPLE})( name)?")
+_PERSON_NUMBER = rf"(.* )?u?({_PEOPLE})(e?n)? ?({_NUMBER})"
+# Before "id", one letter or a few consonants are an abbreviation, as in eid and hhid.
+_SHORT_ID = r"(?!([abklm]|gr|s[kl])id\b)(uu|gu|[a-z]|[b-df-hj-np-tv-xz]{2,4})?id"
+_NUMBERED = rf"{_PERSON_NUMBER}|(.* )?({_THINGS}) ?({_NUMBER})"
+_ID = re.compile(rf"(.* )?{_SHORT_ID}( \d+)?|id .*|identifier|mrn|{_NUMBERED}")
+_PERSON = re.compile(rf"{_PERSON_NUMBER}|(id )?({_PEOPLE})( name)?")
+# A few numbers under these names are sizes or kinds; many are ids.
+_SHARED = ("household", "hh", "family", "account")
+_UNIQUE_TEXT = r"(?=.*[a-f])[-\da-f]{8,}|[^@\s]+@[^@\s]+\.\w+"  # a hash or an email address
 _ROW = re.compile(rf"((s|sl|sr) ?)?({_NUMBER})|index|idx|row|unnamed \d+")
 _KIND = re.compile(
     r"\b(type|kind|category|class|status|region|state|country|gender|sex|race|level|grade|zip|post|"
@@ -34,6 +40,7 @@ _MEASURE = re.compile(
 )
 MANY = 12
 """More distinct codes than this are too many to be the levels of a category."""
+MANY_NUMBERS = 20
 
 
 def words(name: str) -> str:
@@ -46,7 +53,7 @@ def is_id(values: Array, name: str, first: bool) -> bool:
     name, kinds = words(name), len(pd.unique(values))
     unique = kinds > 0.9 * len(values)
     if _ID.fullmatch(name) or _PERSON.fullmatch(name):
-        return unique or kinds > 20
+        return unique or kinds > MANY_NUMBERS
     if not unique or _MEASURE.search(name):
         return False
     counts = values.min() in (0, 1) and kinds >= 5 and values.max() < 1.1 * kinds + 1
@@ -68,20 +75,20 @@ def repeating_id(frame: pd.DataFrame) -> str | None:
 
 def _repeats(column: pd.Series) -> bool:
     name, text = words(str(column.name)), column.dtype.kind == "O"
-    named = _ID.fullmatch(name) or _PERSON.fullmatch(name) or re.fullmatch(_PLACES, name)
+    shared = name in _SHARED and MANY_NUMBERS < column.nunique() < column.count() / 1.5
+    named = bool(_ID.fullmatch(name) or is_person(name) or re.fullmatch(_PLACES, name) or shared)
     if not (named or text or name == "column 0") or _KIND.search(name) or column.dtype.kind == "M":
         return False
     labels = pd.Series(column.dropna().unique())
-    if not 2 < len(labels) < column.count() or not (text or (labels % 1 == 0).all()):
+    if not 2 < len(labels) < column.count() or not (text or whole(labels.to_numpy())):
         return False
     if not text:
-        return bool(named) or is_id(column.dropna().to_numpy(), name, first=True)
+        return named or is_id(column.dropna().to_numpy(), name, first=True)
     # A few words, such as the subjects art and maths, are categories.
-    if _ID.fullmatch(name) or re.match(_SURELY_PEOPLE, name) and named:
-        return True
-    if is_person(name) and len(labels) > MANY:
+    person = is_person(name) and (len(labels) > MANY or re.match(_SURELY_PEOPLE, name))
+    if person or _ID.fullmatch(name):
         return True
     codes = labels.head(1000).str.extract(r"^([^\W\d]{0,12}[-# ]?)(\d+)$")
     if codes[0].notna().all() and codes[0].nunique() == 1 and (named or codes[0][0]):  # as P017
         return bool(named or len(labels) > MANY or codes[1].str.match(r"0\d").any())
-    return bool(labels.head(1000).str.fullmatch(r"(?=.*[a-f])[-\da-f]{8,}").all())
+    return bool(labels.head(1000).str.fullmatch(_UNIQUE_TEXT).all())

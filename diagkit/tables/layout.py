@@ -114,16 +114,14 @@ def find_layout(text: Text, name: str, notes: list[str], every_row: bool) -> Lay
             f"{count(width, 'value')}. Give every line one cell for each name, "
             "and put quotes around values that hold the separator."
         )
-    if every_row:
-        broken = [r for r in broken if widths[r] > width]
-    if broken and every_row:
+    if every_row and (long := [r for r in broken if widths[r] > width]):
         raise InputError(
-            f"Line {starts[broken[0]]} has more cells than the {width} names above it. "
+            f"Line {starts[long[0]]} has more cells than the {width} names above it. "
             "Put quotes around values that hold the separator."
         )
-    if broken:
+    if broken and not every_row:
         notes.extend(_account(starts[broken], widths[broken], width, len(rows)))
-    rows = np.delete(rows, np.searchsorted(rows, broken))
+        rows = np.delete(rows, np.searchsorted(rows, broken))
     if not len(rows):
         raise too_few(name, 0)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
@@ -143,8 +141,7 @@ def _account(starts: Array, widths: Array, width: int, rows: int) -> Iterator[st
         cure = "Look for a missing or extra separator"
         if cut.sum() > max(3, rows / 10):
             raise InputError(f"{cut.sum():,} lines do not fit the table: {cause}. {cure}.")
-        yield f"Left out {count(cut.sum(), 'row')}: {cause}" + (
-            f"; see also {lines(starts[cut][1:])}. {cure}." if cut.sum() > 1 else f". {cure}."
-        )
+        also = f"; see also {lines(starts[cut][1:])}" if cut.sum() > 1 else ""
+        yield f"Left out {count(cut.sum(), 'row')}: {cause}{also}. {cure}."
     if not cut.all():
         yield f"Skipped {lines(starts[~cut])}: a title or remark, not a row."

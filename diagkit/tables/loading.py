@@ -14,15 +14,16 @@ import numpy as np
 import pandas as pd
 
 from diagkit.errors import InputError
-from diagkit.tables.columns import CODE, MISSING, distinct, read_column, tidied
+from diagkit.tables.columns import CODE, MISSING, VERSION, read_column, tidied
 from diagkit.tables.header import is_figure
 from diagkit.tables.layout import Layout, find_layout
-from diagkit.tables.numbers import BLANK, decimal_mark, suspected_codes
+from diagkit.tables.numbers import BLANK, decimal_mark, suspected_codes, whole
 from diagkit.tables.sources import SMALLER, Source, open_text
 from diagkit.tables.totals import summary_rows
 from diagkit.tables.wording import by_column, lines, listed, too_few
 
 CHUNK_CELLS = 500_000
+MOST_VERSIONS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,16 +102,19 @@ def _load(
     del text
     # Spreadsheets separate with semicolons where the comma is the decimal mark.
     decimal = shown or ("," if separator == ";" else ".")
-    plain = [
-        not as_text and _plain(each, decimal, shown) for each in zip(*layout.sample, strict=True)
-    ]
-    cells, places = _named(_cells(layout, separator, decimal, plain), layout.header, notes)
+    sampled = enumerate(zip(*layout.sample, strict=True))
+    worded = {at for at, each in sampled if as_text or not _plain(each, decimal, shown)}
+    cells = _parse(layout, separator, decimal, worded)
+    if late := [at for at in cells if at not in worded and _changes(cells[at], len(layout.sample))]:
+        cells[late] = _parse(layout, separator, decimal, set(late), only=late)
+    cells, places = _named(cells, layout.header, notes)
     if as_text:
-        frame = cells.apply(_tidy)
+        frame = cells.fillna("").map(tidied)
         return LoadedTable(frame, tuple(notes), {}, frame.__getitem__, *book)
     _refuse_second_table(cells)
     # In a comma-separated file a dot is a decimal point, unless its own column shows otherwise.
-    usual = {key: "." if separator == "," and _dotted(cells[key]) else decimal for key in cells}
+    dotted = {key for key in cells if all("." in str(c) for c in cells[key].head(1000).dropna())}
+    usual = {key: "." if separator == "," and key in dotted else decimal for key in cells}
     frame, remarks = _values(cells, usual)
     if (summary := summary_rows(cells, frame)).any() and not summary.all():
         notes.append(f"Left out {lines(cells.index[summary])}: a total or summary of other rows.")
@@ -121,7 +125,8 @@ def _load(
 
     def typed(name: str) -> pd.Series:
         at = places[name]
-        return _tidy(_parse(layout, separator, decimal, [at], [at])[at][frame.index]).rename(name)
+        column = _parse(layout, separator, decimal, {at}, [at])[at][frame.index]
+        return column.fillna("").map(tidied).rename(name)
 
     return LoadedTable(frame, tuple(notes), remarks, typed, *book)
 
@@ -148,15 +153,6 @@ def _refuse_second_table(cells: pd.DataFrame) -> None:
             )
 
 
-def _tidy(column: pd.Series) -> pd.Series:
-    codes, cells = distinct(column)
-    return pd.Series(np.array(cells, object)[codes], column.index)
-
-
-def _dotted(column: pd.Series) -> bool:
-    return all("." in str(cell) for cell in column.head(1000).dropna())
-
-
 def _plain(cells: tuple[str, ...], decimal: str, shown: str | None) -> bool:
     """Whether a column's first cells are numbers that the fast parser cannot misread."""
     filled = [cell for cell in cells if cell not in MISSING]
@@ -164,35 +160,23 @@ def _plain(cells: tuple[str, ...], decimal: str, shown: str | None) -> bool:
     either = re.compile(r"-?(?:0|[1-9]\d{0,2}(?:[.,]\d{3})?)")
     if not shown and all(map(either.fullmatch, filled)) and decimal in "".join(filled):
         return False
-    return (
-        bool(filled) and all(map(number.fullmatch, filled)) and not any(map(CODE.fullmatch, filled))
-    )
-
-
-def _cells(layout: Layout, separator: str, decimal: str, plain: list[bool]) -> pd.DataFrame:
-    """The rows, with plain columns as numbers and all others as text."""
-    everything = list(range(len(plain)))
-    cells = _parse(
-        layout, separator, decimal, everything, [at for at in everything if not plain[at]]
-    )
-    if late := [at for at in everything if plain[at] and _changes(cells[at], len(layout.sample))]:
-        cells[late] = _parse(layout, separator, decimal, late, late)
-    return cells
+    if all(map(VERSION.fullmatch, filled)) and len(set(filled)) <= MOST_VERSIONS:
+        return False
+    return all(map(number.fullmatch, filled)) and not any(map(CODE.fullmatch, filled))
 
 
 def _changes(column: pd.Series, sampled: int) -> bool:
     """Whether text follows the sampled numbers, or shorter ones, as 01234 would become."""
     if column.dtype.kind not in "iuf":
         return True
-    first = column.head(sampled).dropna()
-    if not ((first >= 10) & (first % 1 == 0)).all():
-        return False
-    return bool(column.min() < 10 ** np.floor(np.log10(first.min())))
+    first = column.head(sampled).dropna().to_numpy()
+    return whole(first) and first.min() >= 10 and column.min() < 10 ** int(np.log10(first.min()))
 
 
 def _parse(
-    layout: Layout, separator: str, decimal: str, columns: list[int], text: list[int]
+    layout: Layout, separator: str, decimal: str, text: set[int], only: list[int] | None = None
 ) -> pd.DataFrame:
+    """The rows, with the columns in `text` as typed and the others as numbers."""
     width = len(layout.sample[0])
     chunks = pd.read_csv(
         io.BytesIO(layout.body),
@@ -200,11 +184,11 @@ def _parse(
         decimal=decimal,
         header=0,
         names=range(width),
-        usecols=columns,
+        usecols=only or range(width),
         index_col=False,
         dtype=dict.fromkeys(text, object),
         keep_default_na=False,
-        na_values={at: [""] if at in text else list(MISSING) for at in columns},
+        na_values={at: [""] if at in text else list(MISSING) for at in only or range(width)},
         skipinitialspace=True,
         skip_blank_lines=False,
         low_memory=False,
@@ -237,9 +221,8 @@ def _named(
         new = stem = name or f"column {at}"
         copies[stem] += 1
         if copies[stem] > 1 or (not name and stem in taken):
-            new = next(
-                n for k in count(max(copies[stem], 2)) if (n := f"{stem} ({k})") not in taken
-            )
+            numbered = (f"{stem} ({k})" for k in count(max(copies[stem], 2)))
+            new = next(each for each in numbered if each not in taken)
         taken.add(new)
         names.append(new)
     if header and (renamed := [new for new, old in zip(names, given, strict=True) if new != old]):
@@ -261,7 +244,7 @@ def _values(
         if values.dtype.kind == "f" and np.isinf(values).any():
             values = np.where(np.isinf(values), np.nan, values)
             said.append("infinite values were read as missing")
-        if values.dtype.kind == "f" and not numeric and _whole(values):
+        if values.dtype.kind == "f" and not numeric and whole(values) and abs(values).max() < 2**53:
             values = values.astype(int)
         columns[name], remarks[name] = values, said
         codes[name] = suspected_codes(values) if values.dtype.kind in "iuf" else []
@@ -272,11 +255,6 @@ def _values(
             columns[name] = np.where(columns[name] == code, np.nan, columns[name])
             remarks[name].append(f"{code:.12g} was taken as a code for a missing value")
         else:
-            remarks[name].append(
-                f"{code:.12g} was kept as a number; if it means missing, empty its cells"
-            )
+            cure = "if it means missing, empty its cells"
+            remarks[name].append(f"{code:.12g} was kept as a number; {cure}")
     return pd.DataFrame(columns, cells.index, copy=False), remarks
-
-
-def _whole(values: np.ndarray) -> bool:
-    return bool(((values == values.round()) & (np.abs(values) < 2**53)).all())

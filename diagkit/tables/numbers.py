@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from diagkit.data import Array
 
@@ -28,20 +29,20 @@ _STYLES = {
     )
     for mark, other in (".,", ",.")
 }
+_ZERO = re.compile(rf"({_MONEY}) ?[-–—]|[-–—] ?({_MONEY})")
 _ASCII = str.maketrans("−–－．，％", "---.,%")
 _STRIPPED = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
 
 
 def _parts(cell: str) -> tuple[int, str, str]:
     """The sign, digits and unit of '-$1,200.50'. The digits are empty if it is no number."""
+    if zero := _ZERO.fullmatch(cell):  # accounts write 0 as $ -
+        return 1, "0", zero[1] or zero[2]
     if not (match := _WRITTEN.fullmatch(cell if cell.isascii() else cell.translate(_ASCII))):
         return 1, "", ""
     bracket, before, money, after, digits, behind, unit = match.groups("")
-    return (
-        -1 if bracket or "-" in before + after + behind else 1,
-        digits,
-        money + unit.replace(" ", ""),
-    )
+    sign = -1 if bracket or "-" in before + after + behind else 1
+    return sign, digits, money + unit.replace(" ", "")
 
 
 def _value(digits: str, mark: str) -> float:
@@ -86,19 +87,31 @@ def read_numbers(cells: list[str], counts: Array, usual: str) -> tuple[Array, li
     for at in np.flatnonzero(np.isnan(values)):
         values[at] = _value(digits[at], "." if mark == "," else ",") * signs[at]
     values[[cell.casefold().lstrip("+-") in ("inf", "infinity") for cell in cells]] = np.inf
-    tally: Counter[str] = Counter()
-    for unit, times, value in zip(units, counts, values, strict=True):
-        tally[unit] += times * (value == value)
-    unit = tally.most_common(1)[0][0]
+    return _in_one_unit(values, np.array(units), counts, remarks), remarks
+
+
+def _in_one_unit(values: Array, units: Array, counts: Array, remarks: list[str]) -> Array:
+    """The values that are on the column's usual scale, and NaN for the others."""
+    tally = pd.Series(counts * ~np.isnan(values)).groupby(units, sort=False).sum()
+    usual, *others = tally.sort_values(ascending=False, kind="stable").index
+    bare, sizes = units == "", np.abs(values)
     # A sign may be left off some cells, but 950 beside 1.2k or 3 kg is on another scale.
-    symbols = [each for each, _ in tally.most_common() if each and not each[-1].isalnum()]
-    allowed = {unit} if unit[-1:].isalnum() else {"", *symbols[:1]}
-    values[[each not in allowed for each in units]] = np.nan
-    if "%" in allowed:  # 0.25 may be a quarter, or a quarter of a percent
-        values[(np.array(units) == "") & (values != 0) & (np.abs(values) < 1)] = np.nan
-    if unit := max(allowed):
+    unit = usual or next((each for each in others if not each[-1].isalnum()), "")
+    if unit == "%" and not usual and (sizes[bare] < 1).mean() > 0.5:
+        # Among fractions 4% is 0.04, but 0.4% may be the 0.4 of its neighbours.
+        remarks.append("percentages among fractions were divided by 100")
+        clear = (units == "%") & (sizes > np.nanmax(sizes[bare]))
+        return np.select([bare, clear], [values, values / 100], np.nan)
+    if unit:
         remarks.append(f"the unit '{unit}' was taken off the numbers")
-    return values, remarks
+    if unit == "%":  # 0.25 may be a quarter, or a quarter of a percent
+        bare &= (sizes == 0) | (sizes >= 1)
+    return np.where((units == unit) | (bare & (not unit[-1:].isalnum())), values, np.nan)
+
+
+def whole(values: Array) -> bool:
+    """Whether values are all whole numbers."""
+    return values.dtype.kind in "iuf" and bool((values % 1 == 0).all())
 
 
 def suspected_codes(values: Array) -> list[float]:

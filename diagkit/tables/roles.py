@@ -16,7 +16,7 @@ from diagkit.tables.columns import read_labels, tidied
 from diagkit.tables.holdout import Holdout, holdouts
 from diagkit.tables.ids import is_id, words
 from diagkit.tables.loading import LoadedTable, load_table
-from diagkit.tables.numbers import BLANK
+from diagkit.tables.numbers import BLANK, whole
 from diagkit.tables.sources import Source
 from diagkit.tables.wording import LEAST_ROWS, by_column, listed, too_few
 
@@ -71,9 +71,9 @@ def read_table(
     Left out 'id': an id or row number.
     Took the task to be classification, since 'sold' holds labels.
     """
-    table = (
-        path if isinstance(path, LoadedTable) else load_table(path, encoding=encoding, sheet=sheet)
-    )
+    table = path
+    if not isinstance(table, LoadedTable):
+        table = load_table(table, encoding=encoding, sheet=sheet)
     frame, names = table.frame, list(table.frame.columns)
     if len(names) == 1:
         raise InputError(
@@ -101,34 +101,25 @@ def read_table(
     frame = frame.drop(columns=target)
 
     def examples(holdout: Holdout) -> Dataset:
-        features, left_out = _features(
-            frame, [*dropped, getattr(holdout.groups, "name", None)], names[0]
-        )
+        hidden = dropped if holdout.groups is None else [*dropped, str(holdout.groups.name)]
+        features, left_out = _features(frame, hidden, names[0])
         if not features:
             if len(frame) < LEAST_ROWS:
                 raise too_few("The file", len(frame))
             cause = " ".join([f"No column is left to predict '{target}' from.", *notes, *left_out])
             raise InputError(f"{cause} Add a column of numbers or categories.")
-        X, labels, ids, times = map(
-            holdout.sort, (frame[features], y, holdout.groups, holdout.times)
+        lines = holdout.in_order(frame.index)
+        X, labels, ids, times = (
+            None if each is None else each.loc[lines].reset_index(drop=True)
+            for each in (frame[features], y, holdout.groups, holdout.times)
         )
         data = Dataset(
             X, labels, task=task, groups=ids, ordered=times is not None, times=times, target=target
         )
-        assumed = list(data.notes)
-        if task is None and not assumed:
-            holds = "numbers" if data.task == "regression" else "labels"
-            holds = "two values" if holds == "labels" and data.y.dtype != object else holds
-            assumed.append(f"Took the task to be {data.task}, since '{target}' holds {holds}.")
         remarks = {name: table.remarks.get(name, []) for name in features} | {target: said}
-        data.notes = (
-            *table.file_notes,
-            *by_column(remarks),
-            *notes,
-            *left_out,
-            *holdout.notes,
-            *assumed,
-        )
+        about_file = (*table.file_notes, *by_column(remarks), *notes, *left_out)
+        about_task = data.notes if task or data.notes else [_why_task(data)]
+        data.notes = (*about_file, *holdout.notes, *about_task)
         return data
 
     # A role that was only found gives way if it leaves nothing to fit or to score.
@@ -142,9 +133,13 @@ def read_table(
     return examples(given)
 
 
-def _features(
-    frame: pd.DataFrame, hidden: list[str | None], first: str
-) -> tuple[list[str], list[str]]:
+def _why_task(data: Dataset) -> str:
+    classes = "labels" if data.y.dtype == object else "two values"
+    holds = "numbers" if data.task == "regression" else classes
+    return f"Took the task to be {data.task}, since '{data.target}' holds {holds}."
+
+
+def _features(frame: pd.DataFrame, hidden: list[str], first: str) -> tuple[list[str], list[str]]:
     """The columns to learn from, and notes on those that teach nothing."""
     names = [name for name in frame if name not in hidden]
     reasons = {name: _useless(frame[name], name == first) for name in names}
@@ -193,8 +188,7 @@ def _useless(column: pd.Series, first: bool) -> str | None:
             return None
         odd = _among_numbers(column.dropna().head(1000))
         return f"numbers mixed with text such as '{odd.iloc[0]}'" if len(odd) else FREE_TEXT
-    whole = values.dtype.kind in "iuf" and (values == values.round()).all()
-    return "an id or row number" if whole and is_id(values, name, first) else None
+    return "an id or row number" if whole(values) and is_id(values, name, first) else None
 
 
 def _among_numbers(text: pd.Series) -> pd.Series:
@@ -206,23 +200,14 @@ def _among_numbers(text: pd.Series) -> pd.Series:
 def _target(table: LoadedTable, name: str, task: str | None) -> tuple[pd.Series, list[str]]:
     """The target's values, and what was assumed of them."""
     y, said = table.frame[name], table.remarks.get(name, [])
-    if (
-        task == "classification"
-        or task is None
-        and y.dtype.kind == "f"
-        and y.nunique() == 2
-        and (y % 1).any()
-    ):
+    if task == "classification":
         labels, remarks = read_labels(table.typed(name))
         typed = pd.Series(labels, y.index, name=name)
-        same = (
-            y.dtype.kind in "iuf"
-            and y.isna().equals(typed.isna())
-            and y.nunique() == typed.nunique()
-        )
-        y, said = (y, said) if same else (typed, remarks)
-    if task == "classification" and y.nunique() <= MAX_CLASSES:
-        return y, said
+        lossless = y.isna().equals(typed.isna()) and y.nunique() == typed.nunique()
+        if y.dtype.kind not in "iuf" or not lossless:
+            y, said = typed, remarks
+        if y.nunique() <= MAX_CLASSES:
+            return y, said
     odd = y[:0]
     if y.dtype.kind == "f" and any("could not be read" in remark for remark in said):
         # One such cell is a slip, but without all those like '>50' the rest are no fair sample.

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
@@ -26,6 +27,7 @@ Source: TypeAlias = str | PathLike[str] | bytes | memoryview
 MAX_BYTES = 250_000_000
 MAX_CELLS = 25_000_000
 SMALLER = "Use a random sample of the rows, or fewer columns."
+NAME_ENCODING = "Give its encoding, such as mac_roman, cp1250 or cp1251, or save it as UTF-8."
 UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 # Among numbers, one alphabet's letters cannot be told from another's: £ is a Thai or a Polish one.
 ENCODINGS = (*UNICODE, "cp1252", "cp932")
@@ -62,8 +64,7 @@ def open_text(
         return _sheet(data, name, sheet, notes)
     data = _decoded(data, name, encoding, notes)
     refuse_large(data.count(b"\n"), 1)
-    separator = _separator(data)
-    if separator != " ":
+    if (separator := _separator(data)) != " ":
         return Text(data, separator)
     return Text(_written(_aligned(data.decode())), "\t")
 
@@ -103,14 +104,11 @@ def _decoded(data: bytes, name: str, encoding: str | None, notes: list[str]) -> 
         raise InputError(f"{name} is not a table. Save it as CSV or as an Excel workbook.")
     try:
         recoded = data.decode(used).removeprefix("\ufeff").encode()
-    except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f"{name} cannot be read as {used} ({error}). Give its encoding, such as cp1252."
-        ) from None
+    except (LookupError, UnicodeError):
+        raise InputError(f"{name} is not written in {used}. {NAME_ENCODING}") from None
     if not encoding and used.lower() not in UNICODE and not data.isascii():
         notes.append(f"Read the text as {used}. If letters look wrong, give the encoding.")
-    if b"\r" in recoded:
-        recoded = recoded.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    recoded = recoded.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Some exports pad text with zero bytes, or end the file with Ctrl-Z.
     return recoded.replace(b"\0", b"").rstrip(b"\x1a")
 
@@ -129,7 +127,7 @@ def _separator(data: bytes) -> str:
     )
     if not spaced and not re.search(r"[,;\t|]", first) and not re.search(r"[;\t|\d]|,\S", rest):
         return "\t"
-    candidates = [",", ";", "\t", "|", *[" "] * spaced]
+    candidates = [",", ";", "\t", "|", " "] if spaced else [",", ";", "\t", "|"]
     dialect = Detector().detect(sample, delimiters=candidates)
     return (dialect and dialect.delimiter) or "\t"
 
@@ -221,6 +219,9 @@ def _typed(cell: Any) -> Any:
     if isinstance(cell, float) and repr(cell)[-4:-3] == ".":
         # The zero keeps 1.234 from looking like a thousand and more.
         return f"{cell}0"
+    if isinstance(cell, timedelta):
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        return ("-" if cell.days < 0 else "") + str(hours) + str(rest).removeprefix("0")
     return " ".join(cell.split()) if isinstance(cell, str) else cell
 
 

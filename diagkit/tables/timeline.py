@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from diagkit.errors import InputError
-from diagkit.tables.dates import AMBIGUOUS, MONTHS, read_dates, runs
-from diagkit.tables.ids import words
+from diagkit.tables.dates import AMBIGUOUS, MONTHS, is_season, read_dates, runs
+from diagkit.tables.ids import is_id, words
 from diagkit.tables.loading import LoadedTable
+from diagkit.tables.numbers import whole
 
 LEAST_TIMES = 6
 """Five folds of later rows, and something to fit first."""
@@ -21,12 +23,14 @@ MOST = 0.95
 """The share of cells that must be dates; the rest are slips."""
 LONGEST_CYCLE = 53
 """The weeks of a year."""
+EPOCH = (9e8, 2.2e9)
+"""Seconds from 1970 to 1998, and to 2039."""
 
 _CYCLE = re.compile(r"\b(time|hour|hr|day|week|month|quarter)\b")
 _CALENDAR = ("year|yr", "quarter|qtr", "month|mnth|mo", "week", "day", "hour|hr")
 _COUNTER = re.compile(
     rf"(.* )?(date|datetime|timestamp)( .*)?|((fiscal|calendar|unix) )?(year ?month|time ?step|"
-    rf"{'|'.join(_CALENDAR)}|period|time|step)( (no|num|number|index|id|s|sec|ms|min))?"
+    rf"{'|'.join(_CALENDAR)}|period|season|time|step)( (no|num|number|index|id|s|sec|ms|min))?"
 )
 _YEAR = r"((?:19|20)\d\d)"
 _DIGITS = (
@@ -44,14 +48,13 @@ def read_order(table: LoadedTable, name: str) -> pd.Series:
     known = times.dropna()
     if times.dtype.kind == "O":
         # Text sorts in time only if it has one length and starts with the year, as 2024-W07 does.
-        sortable = known.str.fullmatch(rf"{_YEAR}[-/ ]?[A-Z]?\d+|\d+").all()
+        sortable = known.str.fullmatch(rf"{_YEAR}[-/– ]?[A-Z]?\d+|\d+").all()
         sortable &= not known.str.fullmatch(rf"\d{{1,4}}{_YEAR}").all()
         if not sortable or known.str.len().nunique() > 1:
             doubt = f"it holds text such as '{known.iloc[0]}', or dates written in several ways"
-    cyclic = (
-        times.dtype.kind in "iuf" and _CYCLE.search(words(name)) and known.max() <= LONGEST_CYCLE
-    )
-    if cyclic and _one_way(known) and not runs(known) and not _series(times, table.frame):
+    cyclic = times.dtype.kind in "iuf" and _CYCLE.search(words(name))
+    again = cyclic and known.max() <= LONGEST_CYCLE and _one_way(known) and not runs(known)
+    if again and not _series(times, table.frame):
         doubt = "it starts again, as the hours do each day and the months each year"
     if doubt:
         raise InputError(
@@ -101,12 +104,10 @@ def _candidates(table: LoadedTable, frame: pd.DataFrame) -> Iterator[pd.Series]:
     """Dates, then a calendar spread over columns, then counters."""
     names = [name for name in frame if not re.search(r"birth|\bborn|\bdob\b", words(name))]
     dated = [name for name in names if frame[name].dtype.kind == "M"]
-    counters = [n for n in names if n not in dated and (n == "t" or _COUNTER.fullmatch(words(n)))]
+    counters = [name for name in names if name not in dated and _counts_time(frame[name])]
     yield from _readable(table, frame, sorted(dated, key=lambda n: not runs(frame[n].dropna())))
     parts = [n for unit in _CALENDAR for n in counters if re.fullmatch(unit, words(n))]
-    calendar = pd.DataFrame({name: _numbered(frame[name]) for name in parts}).dropna(
-        axis=1, how="all"
-    )
+    calendar = frame[parts].apply(_numbered).dropna(axis=1, how="all")
     if calendar.shape[1] > 1:
         order = calendar.groupby(list(calendar)).ngroup()
         # Without the year, January may follow December or come before it.
@@ -116,8 +117,28 @@ def _candidates(table: LoadedTable, frame: pd.DataFrame) -> Iterator[pd.Series]:
         # A year such as 82 that many rows share may only describe them, as a car's does.
         years = re.fullmatch(_CALENDAR[0], words(str(times.name))) and times.dtype.kind in "if"
         running = runs(times.dropna()) and not (years and times.max() < 100)
+        if words(str(times.name)) == "period" and times.dtype.kind in "if" and not _steps(times):
+            continue
         if times.dtype.kind == "M" or running or times.is_unique or _series(times, frame):
             yield times
+
+
+def _counts_time(column: pd.Series) -> bool:
+    """Whether its name says so, or it runs in seasons or in (milli)seconds since 1970."""
+    name, values = str(column.name), column.dropna().to_numpy()
+    if name == "t" or _COUNTER.fullmatch(words(name)):
+        return True
+    if values.dtype.kind == "O" or not len(values):
+        return len(values) > 0 and all(is_season(str(each)) for each in values)
+    low, high = EPOCH
+    epoch = any(low < values.min() / k and values.max() / k < high for k in (1, 1e3, 1e6, 1e9))
+    return epoch and _one_way(column) and not is_id(values, name, first=False)
+
+
+def _steps(periods: pd.Series) -> bool:
+    """Whether periods are counted, one after another, and not measured as a pendulum's are."""
+    values = np.unique(periods.dropna())
+    return whole(values) and len(values) > 1 and np.mean(np.diff(values) == 1) > 0.5
 
 
 def _numbered(column: pd.Series) -> pd.Series:
@@ -127,10 +148,8 @@ def _numbered(column: pd.Series) -> pd.Series:
 
 def _readable(table: LoadedTable, frame: pd.DataFrame, names: list[str]) -> Iterator[pd.Series]:
     for name in names:
-        try:
+        with suppress(InputError):
             yield read_order(table, name)[frame.index]
-        except InputError:
-            continue
 
 
 def _series(times: pd.Series, frame: pd.DataFrame) -> bool:

@@ -31,9 +31,7 @@ def summary_rows(cells: pd.DataFrame, table: pd.DataFrame) -> Array:
         if labels and (found := column.isin(labels).to_numpy()).mean() <= 0.5:
             labelled |= found
             once |= found & ~column.where(found).duplicated(keep=False).to_numpy()
-            sure |= column.isin(
-                [each for each in labels if _SURE.fullmatch(each.strip())]
-            ).to_numpy()
+            sure |= column.isin([x for x in labels if _SURE.fullmatch(x.strip())]).to_numpy()
     closing = np.logical_and.accumulate(once[::-1])[::-1]
     summary = closing & (closing & sure).any()
     if closing.sum() == 2:  # Max, and then the total

@@ -36,7 +36,7 @@ def _shown(item: object) -> str:
 def lines(numbers: Iterable[int]) -> str:
     """'line 3', or 'lines 3 and 9'."""
     numbers = list(numbers)
-    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    return f"{'lines' if len(numbers) > 1 else 'line'} {listed(numbers)}"
 
 
 def by_column(remarks: dict[str, list[str]]) -> list[str]:

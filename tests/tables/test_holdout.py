@@ -188,3 +188,37 @@ def test_scattered_dates_are_never_scrambled(seed, form, shuffled):
         assert read({"d": dates, "y": STEP}, rows, order="d").y.tolist() == sorted(rows)
     except InputError:
         assert shuffled
+
+
+@pytest.mark.parametrize(
+    ("columns", "ordered"),
+    [
+        ({"ts": 1_640_995_200 + 86_400 * STEP}, True),
+        ({"logged": 1_640_995_200_000 + 977 * STEP**2}, True),
+        ({"when": [f"{day.year}年{day.month:02}月{day.day:02}日" for day in DAYS]}, True),
+        ({"when": DAYS.strftime("%d/%b/%Y:%H:%M:%S +0100")}, True),
+        ({"season": [f"{1990 + at // 4}-{(91 + at // 4) % 100:02}" for at in STEP]}, True),
+        ({"winter": [f"{2001 + at // 8}/{2 + at // 8:02}" for at in STEP]}, True),
+        ({"order_id": 1_640_995_200 + STEP}, False),
+        ({"period": np.sort(X + 5).round(2)}, False),
+        ({"period": np.sort(X * 1000 + 5000).round()}, False),
+    ],
+)
+def test_time_is_told_by_its_values(columns, ordered):
+    assert read(columns).ordered == ordered
+
+
+@pytest.mark.parametrize(
+    "name", ["USUBJID", "RID", "eid", "hhid", "household", "account", "Patienten-Nr", "contact"]
+)
+def test_ids_go_by_many_names(name):
+    ids = [f"u{at // 4}@example.org" for at in STEP] if name == "contact" else STEP // 4 + 101
+    assert read({name: ids}).groups.tolist() == list(ids)
+
+
+@pytest.mark.parametrize(
+    "name", ["acid", "lipid", "humid", "paid", "grid", "bid", "uric_acid", "household size"]
+)
+def test_a_measure_is_no_id(name):
+    data = read({name: STEP // 4 + 101, "household": STEP % 7 + 1})
+    assert data.groups is None and data.names == [name, "household", "x"]

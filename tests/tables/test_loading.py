@@ -244,3 +244,33 @@ def test_a_leading_zero_far_down_the_file_still_makes_a_code():
     zips = [f"{90000 + row % 7}" for row in range(3000)] + ["01234"] * 40
     text = "zip,price\n" + "".join(f"{code},{row}.5\n" for row, code in enumerate(zips))
     assert load_table(text.encode()).frame["zip"].tolist() == zips
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["$1,200.00", "$ -", "$7.50"], [1200, 0, 7.5]),
+        (["0.01", "4%", "0.3", "0.5"], [0.01, 0.04, 0.3, 0.5]),
+        (["0.1", "0.4%", "0.3", "0.5"], [0.1, None, 0.3, 0.5]),
+        (["3.9", "3.10", "3.1"], ["3.9", "3.10", "3.1"]),
+        (["2.5", "2.50", "3.25"], [2.5, 2.5, 3.25]),
+    ],
+)
+def test_a_cell_is_read_in_the_light_of_its_column(cells, expected):
+    assert values(column(cells), "v") == expected
+
+
+def test_durations_in_a_workbook_are_hours():
+    book, out, hours = Workbook(), io.BytesIO(), [0.25, 23, 24.5, 130.75, -0.5]
+    book.active.append(["k", "v"])
+    for each in hours:
+        book.active.append(["a", pd.Timedelta(hours=each).to_pytimedelta()])
+    book.save(out)
+    assert values(load_table(out.getvalue()), "v") == hours
+
+
+def test_a_refused_encoding_is_not_the_one_suggested():
+    content = ("v\n" + "Zürich\nGenève\n" * 9).encode("mac_roman")
+    with pytest.raises(InputError, match="such as mac_roman"):
+        load_table(content)
+    assert values(load_table(content, encoding="mac_roman"), "v")[:2] == ["Zürich", "Genève"]
