@@ -113,8 +113,10 @@ def _load(
         return LoadedTable(frame, tuple(notes), {}, frame.__getitem__, *book)
     _refuse_second_table(cells)
     # In a comma-separated file a dot is a decimal point, unless its own column shows otherwise.
-    dotted = {key for key in cells if all("." in str(c) for c in cells[key].head(1000).dropna())}
-    usual = {key: "." if separator == "," and key in dotted else decimal for key in cells}
+    dotted = (key for key in cells if all("." in str(c) for c in cells[key].head(1000).dropna()))
+    usual = dict.fromkeys(cells, decimal)
+    if separator == decimal:
+        usual |= dict.fromkeys(dotted, ".")
     frame, remarks = _values(cells, usual)
     if (summary := summary_rows(cells, frame)).any() and not summary.all():
         notes.append(f"Left out {lines(cells.index[summary])}: a total or summary of other rows.")

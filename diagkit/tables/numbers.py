@@ -111,7 +111,7 @@ def _in_one_unit(values: Array, units: Array, counts: Array, remarks: list[str])
 
 def whole(values: Array) -> bool:
     """Whether values are all whole numbers."""
-    return values.dtype.kind in "iuf" and bool((values % 1 == 0).all())
+    return values.dtype.kind in "iuf" and bool((values == values.round()).all())
 
 
 def suspected_codes(values: Array) -> list[float]:

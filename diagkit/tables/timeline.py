@@ -125,7 +125,7 @@ def _candidates(table: LoadedTable, frame: pd.DataFrame) -> Iterator[pd.Series]:
 
 def _counts_time(column: pd.Series) -> bool:
     """Whether its name says so, or it runs in seasons or in (milli)seconds since 1970."""
-    name, values = str(column.name), column.dropna().to_numpy()
+    name, values = str(column.name), column.head(1000).dropna().to_numpy()
     if name == "t" or _COUNTER.fullmatch(words(name)):
         return True
     if values.dtype.kind == "O" or not len(values):
