@@ -23,10 +23,10 @@ class Holdout:
     times: pd.Series | None
     notes: list[str]
 
-    def in_order(self, lines: pd.Index) -> pd.Index:
+    def in_order(self) -> pd.Index | slice:
         """The table's lines from past to future."""
         if self.times is None:
-            return lines
+            return slice(None)
         newest_first = self.times.iloc[0] > self.times.iloc[-1]
         return self.times.iloc[:: -1 if newest_first else 1].sort_values(kind="stable").index
 
@@ -65,7 +65,7 @@ def holdouts(
         return [given]
     options = [Holdout(ids, times, new + later)]
     if ids is not None and times is not None:
-        in_turn = ids.loc[options[0].in_order(ids.index)].reset_index(drop=True)
+        in_turn = ids.loc[options[0].in_order()].reset_index(drop=True)
         if in_turn[len(ids) // 2 :].isin(in_turn[: len(ids) // 2]).mean() > 0.5:
             options = []
         cause = NOT_BOTH.format(ids.name)

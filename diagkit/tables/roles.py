@@ -108,7 +108,7 @@ def read_table(
                 raise too_few("The file", len(frame))
             cause = " ".join([f"No column is left to predict '{target}' from.", *notes, *left_out])
             raise InputError(f"{cause} Add a column of numbers or categories.")
-        lines = holdout.in_order(frame.index)
+        lines = holdout.in_order()
         X, labels, ids, times = (
             None if each is None else each.loc[lines].reset_index(drop=True)
             for each in (frame[features], y, holdout.groups, holdout.times)
