@@ -9,6 +9,10 @@ import numpy as np
 from diagkit.errors import InputError
 
 MOST_VALUES = 1000
+MOST_LISTED = 20
+"""How many of the values an error message names."""
+ROUNDING = 1e-9
+"""Two floats that differ by no more than this share are one value."""
 
 
 def _name(value: Any) -> str:
@@ -41,11 +45,13 @@ class Control:
                 return position
         for position, each in enumerate(self.values):
             if isinstance(each, float) and isinstance(value, float):
-                if abs(each - value) <= 1e-9 * abs(each):
+                if abs(each - value) <= ROUNDING * abs(each):
                     return position
             elif np.array_equal(each, value):
                 return position
-        offered = ", ".join(map(repr, self.values[:20])) + ", …" * (len(self.values) > 20)
+        offered = ", ".join(map(repr, self.values[:MOST_LISTED]))
+        if len(self.values) > MOST_LISTED:
+            offered += ", …"
         raise InputError(f"{self.label!r} has no value {value!r}. Choose from {offered}.")
 
 

@@ -10,15 +10,11 @@ from typing import Any
 
 import ipywidgets as w
 from IPython import get_ipython
-from jinja2 import Environment, PackageLoader
 
 from diagkit.display.controls import Choice, Control, Redraw, Slider, Toggle
-from diagkit.display.explorer import Explorer, Setting
+from diagkit.display.drawing import Drawing, Setting
+from diagkit.display.templates import render
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-TITLE = Environment(loader=PackageLoader(__package__, "markup"), autoescape=True).get_template(
-    "title.html"
-)
 REACH = 15
 """How many steps to each side of a slider are drawn ahead of the hand."""
 SLOW = 0.15
@@ -28,10 +24,15 @@ _shown: dict[str | None, list[tuple[str | None, Panel]]] = {}
 """For each cell, by its id or else its code, the panels it shows and the run that made them."""
 
 
+def heading(title: str) -> str:
+    """HTML for a title, which also brings the style and the script of a panel."""
+    return render("display/markup/title.html", title=title)
+
+
 class Panel:
     """The live view of an explorer. `box` holds it all, and `inputs` each control's widget."""
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, explorer: Drawing) -> None:
         self.explorer, self.setting = explorer, explorer.setting()
         self._timer: asyncio.TimerHandle | None = None
         self._hand = list(explorer.controls).index(explorer.main) if explorer.main else 0
@@ -46,7 +47,7 @@ class Panel:
             name: self._button(name, explorer.setting(**values))
             for name, values in (explorer.presets | {"Reset": explorer.start}).items()
         }
-        title = w.HTML(TITLE.render(title=explorer.title))
+        title = w.HTML(heading(explorer.title))
         parts = {
             "head": w.Box([title, *self.buttons.values(), self.hide]),
             "controls": w.Box(list(self.inputs.values())),
@@ -98,8 +99,8 @@ class Panel:
         if self._timer:
             self._timer.cancel()
 
-    def for_this_cell(self) -> dict[str, Any]:
-        """The reference that displays this panel. Panels from the cell's last run are closed."""
+    def take_this_cell(self) -> None:
+        """Become the running cell's panel. Those from the cell's last run are closed."""
         request = getattr(get_ipython(), "parent_header", None) or {}
         cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
         run, earlier = request.get("msg_id"), _shown.get(cell, [])
@@ -108,7 +109,6 @@ class Panel:
             if each not in _shown[cell]:
                 each[1].close()
         self.look_ahead(0.5)
-        return {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
 
     def close(self) -> None:
         """Free the widgets, which ipywidgets would otherwise hold until the kernel ends."""

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from diagkit.display.bundle import WIDGET
+
 LABEL = (
     "This is a saved picture. To use it again, click its cell, choose "
     "**Run ▸ Run All Above Selected Cell**, and then run the cell. "

@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
-from math import ceil
 from pathlib import Path
 from typing import Any, get_args
 
 import ipywidgets as w
-from jinja2 import Environment, PackageLoader
 
-from diagkit.data import Dataset, Split, Task, count
+from diagkit.data import Dataset, Split, Task
 from diagkit.diagnosis import Diagnosis, diagnose
-from diagkit.display.panel import WIDGET
+from diagkit.display.bundle import Bundle, widget_bundle
 from diagkit.display.reruns import this_call
+from diagkit.display.templates import render
 from diagkit.errors import InputError
-from diagkit.folds import split
 from diagkit.models import Linear, Logistic, starting_line
 from diagkit.plots.style import panels, png
 from diagkit.progress import progress
-from diagkit.tables import LoadedTable, load_table, read_table
+from diagkit.tables import LoadedTable, load_table
 from diagkit.tables.sources import Source
-from diagkit.tables.wording import LEAST_ROWS, listed
+from diagkit.tables.wording import listed
+from diagkit.workbook.holdout import set_aside
 
-TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True)
 MAX_UPLOAD = 10_000_000
 """Bytes. Jupyter drops a message of over 10 MiB, and tells neither the kernel nor the user."""
-SHARES = (0.8, 0.2)
-LEAST_FILE_ROWS = ceil(LEAST_ROWS / SHARES[0])
-LEAST_GROUPS = 3
-"""One each to train, validate and test on."""
 EXAMPLE, EXAMPLE_TARGET = "auto.csv", "mpg"
 STILL = (
     "Run this cell to get the form for your own file.\n"
@@ -91,9 +84,9 @@ class Upload:
         self._found: Diagnosis | None = None
         self._results = Results()
         self.sheet = w.Dropdown(description="Sheet")
-        self.sheet.observe(self._turned, "value")
+        self.sheet.observe(self._sheet_chosen, "value")
         self.path = w.Text(description="or type its path", continuous_update=False)
-        self.path.observe(self._typed, "value")
+        self.path.observe(self._path_typed, "value")
         tasks = [("(judge by the target)", ""), *((task, task) for task in get_args(Task))]
         self.inputs = {
             "target": w.Dropdown(description="Predict"),
@@ -107,7 +100,7 @@ class Upload:
         self.status = w.HTML()
         self._source = w.HBox([self._picker(), self.path])
         *menus, drop = self.inputs.values()
-        head = w.HTML(TEMPLATES.get_template("upload.html").render(limit=MAX_UPLOAD))
+        head = w.HTML(render("workbook/templates/upload.html", limit=MAX_UPLOAD))
         choices = w.HBox([w.VBox(menus), drop])
         self.box = w.VBox([self._source, head, self.sheet, choices, self.button, self.status])
         self.box.add_class("dk-upload")
@@ -172,12 +165,12 @@ class Upload:
         self.path.value = ""
         self._open(file["content"], name, self._encoding, self._first_sheet)
 
-    def _typed(self, change: Any) -> None:
+    def _path_typed(self, change: Any) -> None:
         # "Copy as path" on Windows adds the quotes.
         if path := change.new.strip().strip('"'):
             self._open(path, Path(path).name, self._encoding, self._first_sheet)
 
-    def _turned(self, change: Any) -> None:
+    def _sheet_chosen(self, change: Any) -> None:
         self._reading["sheet"] = change.new
         self._start_over()
 
@@ -217,15 +210,16 @@ class Upload:
     def _offer_sheets(self, sheets: tuple[str, ...], read: str | None) -> None:
         if read is not None and read not in sheets:  # a hidden sheet, asked for by name
             sheets = (*sheets, read)
-        self.sheet.unobserve(self._turned, "value")
+        self.sheet.unobserve(self._sheet_chosen, "value")
         self.sheet.options, self.sheet.value = sheets, read
-        self.sheet.observe(self._turned, "value")
+        self.sheet.observe(self._sheet_chosen, "value")
         self.sheet.layout.display = None if len(sheets) > 1 else "none"
 
     def _offer_columns(self, columns: list[str]) -> None:
         for name, first in COLUMN_MENUS.items():
             menu = self.inputs[name]
-            kept = menu.value if menu.value in columns or (columns and menu.value is False) else ""
+            chose_none = menu.value is False
+            kept = menu.value if menu.value in columns or (columns and chose_none) else ""
             menu.options, menu.value = [*first, *zip(columns, columns, strict=True)], kept
         drop = self.inputs["drop"]
         still_there = tuple(name for name in drop.value if name in columns)
@@ -247,38 +241,7 @@ class Upload:
         chosen = {name: menu.value for name, menu in self.inputs.items() if menu.value != ""}
         if self._table is None:
             raise InputError("There is no table. Choose a file, or type its path.")
-        self._need_rows(len(self._table.frame), "")
-        if "target" not in chosen:
-            raise InputError("There is no target. Pick the column to predict.")
-        data = read_table(self._table, **chosen)
-        self._need_rows(len(data), f" with a value of {data.target!r}")
-        if data.groups is not None and len(set(data.groups)) < LEAST_GROUPS:
-            raise InputError(
-                f"{self.name} has too few groups: {len(set(data.groups))}. The form needs "
-                f"{LEAST_GROUPS} or more. Group the rows by another column, or by (none)."
-            )
-        try:
-            parts = split(data, SHARES)
-        except InputError:
-            raise InputError(
-                f"No rows of {self.name} can be set aside for the test: a test row must be of a "
-                "new group, or a later time, or both if both are in use. "
-                'Change "Group rows by" or "Order in time by".'
-            ) from None
-        if len(parts.train) < LEAST_ROWS:
-            raise InputError(
-                f"{self.name} has too few rows. Those that belong together go to the test set "
-                f"together, which leaves {len(parts.train)} of its {len(data)} to learn from, "
-                f"and that takes {LEAST_ROWS} or more. Add rows."
-            )
-        return parts
-
-    def _need_rows(self, rows: int, kind: str) -> None:
-        if rows < LEAST_FILE_ROWS:
-            raise InputError(
-                f"{self.name} has too few rows: {count(rows, 'row')}{kind}. The form needs "
-                f"{LEAST_FILE_ROWS} or more, since it sets a fifth aside for the test. Add rows."
-            )
+        return set_aside(self._table, self.name, chosen)
 
     def _diagnose(self) -> None:
         with self._working("Diagnosing"):
@@ -309,21 +272,15 @@ class Upload:
             self.button.disabled = False
 
     def _say(self, **what: Any) -> None:
-        page = TEMPLATES.get_template("status.html")
-        self.status.value = page.render(name=self.name, count=count, **what)
+        self.status.value = render("workbook/templates/status.html", name=self.name, **what)
 
     def __repr__(self) -> str:
         return f"<Upload of {self.name!r}>"
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         """The live form, with a still for wherever there is no kernel."""
         ax = panels(size=(6.4, 0.8), kept=False)
         ax.text(0.5, 0.5, STILL, ha="center", va="center", fontsize=12)
         ax.set(xticks=[], yticks=[], facecolor="#eeeeee")
         ax.spines[:].set_visible(False)
-        data = {
-            WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id},
-            "image/png": b64encode(png(ax.figure)).decode(),
-            "text/plain": STILL,
-        }
-        return data, {"image/png": {"width": 640, "alt": STILL}}
+        return widget_bundle(self.box, still=png(ax.figure), width=640, text=STILL)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from diagkit.display.explorer import HIDDEN
+from diagkit.display.drawing import HIDDEN
 from diagkit.lessons.catalogue import explorers
 
 

@@ -12,8 +12,9 @@ from matplotlib.artist import Artist
 from PIL import Image
 
 import diagkit as dk
-from diagkit.display import explorer as module
-from diagkit.display.panel import WIDGET, Panel
+from diagkit.display import drawing as module
+from diagkit.display.bundle import WIDGET
+from diagkit.display.panel import Panel
 
 
 def make(calls=None, **more):

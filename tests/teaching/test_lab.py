@@ -9,10 +9,11 @@ from nbformat import v4
 
 from diagkit import InputError
 from diagkit.cli import main
+from diagkit.display.bundle import WIDGET
 from diagkit.lessons.notebooks import lessons
 from diagkit.teaching.extras import require
 from diagkit.teaching.lab import RECORD, copy_lessons, default_folder
-from diagkit.teaching.stills import WIDGET, keep_stills, label_stills
+from diagkit.teaching.stills import keep_stills, label_stills
 
 
 @pytest.fixture

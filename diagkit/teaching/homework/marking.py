@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from diagkit.display.templates import render
 from diagkit.teaching.homework.answers import Submission, Value
-
-_FEEDBACK = Environment(
-    loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True
-).get_template("feedback.txt")
 
 
 class Mark(NamedTuple):
@@ -38,7 +33,8 @@ def mark(answers: dict[str, Any], work: Submission) -> list[Mark]:
 def feedback(answers: dict[str, Any], marks: list[Mark]) -> str:
     """A sentence for each mark lost."""
     lost = [each for each in marks if each.finding != "right"]
-    return " ".join(_FEEDBACK.render(lost=lost, answers=answers).split())
+    text = render("teaching/homework/templates/feedback.txt", lost=lost, answers=answers)
+    return " ".join(text.split())
 
 
 def _scheme(

@@ -6,10 +6,10 @@ from hashlib import sha256
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from diagkit.curves import validation_curve
 from diagkit.data import Dataset, Split
+from diagkit.display.templates import render
 from diagkit.teaching.homework.answers import VERDICTS
 from diagkit.teaching.homework.key import FORMAT
 from diagkit.workbook.clinic.cases import Case
@@ -19,11 +19,6 @@ from diagkit.workbook.clinic.worlds import stories
 TOLERANCE = 0.02
 """Room for rounding to three digits (up to 0.5%), and for other solvers and scalers."""
 TITLE = "# @title "
-
-# The notebook is Markdown and Python, not HTML. A name goes in a code block, where it stays text.
-_templates = Environment(
-    loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True
-)
 
 
 def draw_sheet(name: str, seed: int) -> tuple[str, dict[str, Any], str]:
@@ -52,7 +47,9 @@ def draw_sheet(name: str, seed: int) -> tuple[str, dict[str, Any], str]:
             cases["d"] = case
             break
     stamp = sha256(f"{seed} {answers}".encode()).hexdigest()[:12]
-    text = _templates.get_template("sheet.md.j2").render(
+    # The notebook is Markdown and Python, not HTML. A name goes in a code block, and so stays text.
+    text = render(
+        "teaching/homework/templates/sheet.md.txt",
         name=name,
         stamp=f"diagkit sheet {stamp}",
         format=FORMAT,

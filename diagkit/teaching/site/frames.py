@@ -7,7 +7,8 @@ from math import prod
 from typing import Any
 
 from diagkit.display.controls import Control, Redraw, Toggle
-from diagkit.display.explorer import Explorer, Setting
+from diagkit.display.drawing import Setting
+from diagkit.display.explorer import Explorer
 from diagkit.lessons.catalogue import explore
 
 ENOUGH_FRAMES = 96

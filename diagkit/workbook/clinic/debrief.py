@@ -10,7 +10,7 @@ import pandas as pd
 
 from diagkit import plots
 from diagkit.workbook.clinic.cases import REMEDIES, Case, Setup, price
-from diagkit.workbook.clinic.pages import Page, render
+from diagkit.workbook.clinic.pages import Page, words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,7 +81,7 @@ class Debrief(Page):
             "used": self.case.story.names(used),
             "bends": max(map(len, self.case.source.terms)),
         }
-        return render("debrief.txt", it=self, case=self.case, price=price, **truth)
+        return words("debrief.txt", it=self, case=self.case, price=price, **truth)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The true error at the start, after each remedy alone, and of the player's model."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
@@ -10,17 +9,19 @@ from typing import Any
 
 import ipywidgets as w
 
-from diagkit.display.panel import TITLE, WIDGET
+from diagkit.display.bundle import Bundle, widget_bundle
+from diagkit.display.panel import heading
 from diagkit.errors import InputError
 from diagkit.plots.style import panels, png
 from diagkit.workbook.clinic.cases import REMEDIES
 from diagkit.workbook.clinic.debrief import Debrief
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE
 from diagkit.workbook.clinic.drawing import CAUSES
-from diagkit.workbook.clinic.game import LEVELS, Clinic
-from diagkit.workbook.clinic.pages import Page, as_html, render
+from diagkit.workbook.clinic.game import LEVELS, Game
+from diagkit.workbook.clinic.pages import Page, as_html, words
 
 WIDTH = 480
+SCORES_SHOWN = 8
 DOUBLE_CLICK = 0.5
 """Seconds. A press that comes this soon after the same button's work is no new move."""
 STILL = "Run this cell to play. While the kernel runs, a game comes back as you left it."
@@ -29,19 +30,22 @@ STILL = "Run this cell to play. While the kernel runs, a game comes back as you 
 class Desk:
     """The live view of a game. `box` holds it all, and `buttons` each move by its name."""
 
-    def __init__(self, game: Clinic) -> None:
+    def __init__(self, game: Game) -> None:
         self.game = game
         self.buttons: dict[str, Any] = {}
         self._last_press: tuple[str, float] | None = None
         self.story, self.caption, self.image = w.HTML(), w.HTML(), w.Image(width=WIDTH)
         self.level = w.Dropdown(options=list(LEVELS), value=game.level, description="Next level")
+        orders = [self._button(name, partial(game.order, name), FEE) for name in DIAGNOSTICS]
+        faults = [self._button(name, partial(game.name, name)) for name in CAUSES]
+        remedies = [
+            self._button(name, partial(game.apply, name), remedy.cost)
+            for name, remedy in REMEDIES.items()
+        ]
         rows = {
-            "1. Examine": [self._button(x, partial(game.order, x), FEE) for x in DIAGNOSTICS],
-            "2. Name it": [self._button(x, partial(game.name, x)) for x in CAUSES],
-            "3. Treat": [
-                *(self._button(x, partial(game.apply, x), y.cost) for x, y in REMEDIES.items()),
-                self._button("undo", game.undo),
-            ],
+            "1. Examine": orders,
+            "2. Name it": faults,
+            "3. Treat": [*remedies, self._button("undo", game.undo)],
             "4. Finish": [
                 self._button("open the test set", self._finish),
                 self._button("debrief", game.debrief),
@@ -51,7 +55,7 @@ class Desk:
             ],
         }
         moves = [_box("step", w.Label(name), _box("controls", *row)) for name, row in rows.items()]
-        style = w.HTML(TITLE.render(title="") + render("style.html"), layout={"display": "none"})
+        style = w.HTML(heading("") + words("style.html"), layout={"display": "none"})
         self.image.add_class("dk-picture")
         self.caption.add_class("dk-caption")
         self.box = w.VBox([style, self.story, *moves, _box("news", self.image, self.caption)])
@@ -65,22 +69,17 @@ class Desk:
         """Whether any button has been pressed."""
         return self._last_press is not None
 
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+    def bundle(self) -> Bundle:
         """The live game, with a still for wherever there is no kernel."""
         text = repr(self.game)
-        data = {
-            WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id},
-            "text/html": as_html(f"{STILL}\n\n{text}"),
-            "image/png": b64encode(_picture(self.game)).decode(),
-            "text/plain": text,
-        }
-        return data, {"image/png": {"width": WIDTH, "alt": text}}
+        html = as_html(f"{STILL}\n\n{text}")
+        return widget_bundle(self.box, still=_picture(self.game), width=WIDTH, text=text, html=html)
 
     def show(self, news: Any) -> None:
         """Bring everything up to date. `news` is what the last move returned."""
         game = self.game
         self.story.value = as_html(repr(game))
-        self.caption.value = as_html(render("start.txt", game=game) if news is None else str(news))
+        self.caption.value = as_html(_welcome(game) if news is None else str(news))
         self.image.value = _picture(news if isinstance(news, Page) else game)
         if isinstance(news, Debrief):
             self.box.add_class("dk-long")
@@ -113,13 +112,17 @@ class Desk:
         return button
 
 
+def _welcome(game: Game) -> str:
+    return words("start.txt", faults=LEVELS[game.level].told, scores=game.scores[-SCORES_SHOWN:])
+
+
 def _box(name: str, *children: Any) -> Any:
     box = w.Box(children)
     box.add_class(f"dk-{name}")
     return box
 
 
-def _picture(subject: Page | Clinic) -> bytes:
+def _picture(subject: Page | Game) -> bytes:
     ax = panels(size=(5.4, 3.3), kept=False)
     subject.plot(ax)
     return png(ax.figure)

@@ -13,7 +13,7 @@ from diagkit import plots
 from diagkit.curves import SYMBOLS, learning_curve
 from diagkit.data import Array
 from diagkit.workbook.clinic.cases import CV, LAMS, MOST_TERMS, Case, Setup
-from diagkit.workbook.clinic.pages import Page, render
+from diagkit.workbook.clinic.pages import Page, words
 from diagkit.workbook.clinic.worlds import SUSPECT
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Sweep(Page):
         return pd.DataFrame(errors, pd.Index(self.values, name=self.setting))
 
     def __str__(self) -> str:
-        return render("sweep.txt", sweep=self, errors=self.to_frame())
+        return words("sweep.txt", sweep=self, errors=self.to_frame())
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Both errors, the goal, and where the model stands."""
@@ -72,7 +72,7 @@ class Audit(Page):
         return int(np.sum(self.archived != self.live))
 
     def __str__(self) -> str:
-        return render("audit.txt", audit=self)
+        return words("audit.txt", audit=self)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Each record's two values. Unchanged ones lie on the diagonal."""

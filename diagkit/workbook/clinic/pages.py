@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
-
-from diagkit.data import count
+from diagkit.display.templates import render
 from diagkit.plots import number
 from diagkit.report import Result, picture
 
@@ -16,23 +14,15 @@ def against(error: float, goal: float) -> str:
     return "just misses" if number(error) == number(goal) else "misses"
 
 
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=select_autoescape(),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters |= {"number": number, "picture": picture, "counted": count, "against": against}
-
-
-def render(template: str, **values: Any) -> str:
-    return _templates.get_template(template).render(values).strip()
+def words(template: str, **values: Any) -> str:
+    """One of the clinic's templates, filled in."""
+    return render(f"workbook/clinic/templates/{template}", against=against, **values).strip()
 
 
 def as_html(text: str, plot: Any = None) -> str:
     """Blank lines part `text` into paragraphs. The first of several lines is a heading."""
-    return render("page.html", blocks=[x.splitlines() for x in text.split("\n\n")], plot=plot)
+    blocks = [paragraph.splitlines() for paragraph in text.split("\n\n")]
+    return words("page.html", blocks=blocks, picture=picture(plot) if plot else None)
 
 
 class Page(Result):

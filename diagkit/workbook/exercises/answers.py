@@ -3,20 +3,22 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
-
-from diagkit.evaluation import Estimate
 
 Words = Mapping[str, Sequence[str]]
 """The words that a question offers, each with other ways to say it."""
 
 NEGLIGIBLE = 1e-10
+"""A difference this small is rounding, even where the right answer is 0."""
 SHOWN = 8
 """A longer list is cut short in feedback."""
+LONGEST = 80
+"""Characters shown of anything else."""
+DIGITS = range(4, 17)
+"""Numbers are shown to the fewest of these digits that tell them apart."""
 
 
 def plain(value: Any) -> Any:
@@ -42,7 +44,9 @@ def plain(value: Any) -> Any:
         return sorted(map(plain, value), key=repr)
     if isinstance(value, Iterable):
         return [plain(each) for each in value]
-    return float(value) if isinstance(value, Decimal | Estimate) else value
+    if isinstance(value, SupportsFloat) and not isinstance(value, Real | type):
+        return float(value)  # a Decimal or an Estimate
+    return value
 
 
 def meant(text: str, words: Words) -> str:
@@ -66,13 +70,13 @@ def meant(text: str, words: Words) -> str:
 def same(got: Any, wanted: Any, tolerance: float) -> bool:
     """Whether two plain answers have one shape and, within a relative tolerance, one value."""
     if isinstance(wanted, dict):
-        keys = isinstance(got, dict) and got.keys() == wanted.keys()
-        return keys and all(same(got[key], wanted[key], tolerance) for key in wanted)
+        same_keys = isinstance(got, dict) and got.keys() == wanted.keys()
+        return same_keys and all(same(got[key], wanted[key], tolerance) for key in wanted)
     if isinstance(wanted, list):
         if len(wanted) == 1 and not isinstance(got, list):
             got = [got]
-        length = isinstance(got, list) and len(got) == len(wanted)
-        return length and all(same(*pair, tolerance) for pair in zip(got, wanted, strict=True))
+        same_length = isinstance(got, list) and len(got) == len(wanted)
+        return same_length and all(same(*pair, tolerance) for pair in zip(got, wanted, strict=True))
     if isinstance(wanted, Real) and isinstance(got, Real):
         close = math.isclose(got, wanted, rel_tol=tolerance, abs_tol=NEGLIGIBLE)
         return close or (math.isnan(got) and math.isnan(wanted))
@@ -86,7 +90,7 @@ def has_blank(answer: Any) -> bool:
     return answer is ...
 
 
-def brief(answer: Any, digits: int = 4) -> str:
+def brief(answer: Any, digits: int = DIGITS[0]) -> str:
     """A plain answer on one line.
 
     Examples
@@ -102,7 +106,7 @@ def brief(answer: Any, digits: int = 4) -> str:
         return f"{brief(answer[:3], digits)[:-1]}, … {len(answer)} in all]"
     if isinstance(answer, float):
         return f"{answer:.{digits}g}"
-    return " ".join(repr(answer).split())[:80]
+    return " ".join(repr(answer).split())[:LONGEST]
 
 
 def difference(got: Any, wanted: Any, tolerance: float, place: str = "") -> dict[str, str]:
@@ -118,14 +122,18 @@ def difference(got: Any, wanted: Any, tolerance: float, place: str = "") -> dict
         if all(isinstance(each, str) for each in got + wanted):
             missing = [each for each in wanted if each not in got]
             extra = [each for each in got if each not in wanted]
-            if named := {k: brief(x) for k, x in [("missing", missing), ("extra", extra)] if x}:
-                return lines | named
+            if missing:
+                lines["missing"] = brief(missing)
+            if extra:
+                lines["extra"] = brief(extra)
+            if missing or extra:
+                return lines
         if len(got) == len(wanted):
             got, wanted = dict(enumerate(got)), dict(enumerate(wanted))
     if isinstance(got, dict) and isinstance(wanted, dict) and got.keys() == wanted.keys():
         key = next(key for key in wanted if not same(got[key], wanted[key], tolerance))
         return difference(got[key], wanted[key], tolerance, f"{place}[{key!r}]")
-    digits = next((n for n in range(4, 17) if brief(got, n) != brief(wanted, n)), 4)
+    digits = next((n for n in DIGITS if brief(got, n) != brief(wanted, n)), DIGITS[0])
     return lines | {"yours": _described(got, digits), "expected": _described(wanted, digits)}
 
 

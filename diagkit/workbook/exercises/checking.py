@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import ast
-import inspect
-import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal
-
-import numpy as np
+from dataclasses import dataclass
+from typing import Any
 
 from diagkit.workbook.exercises.answers import Words
 from diagkit.workbook.exercises.feedback import Feedback, say
-from diagkit.workbook.exercises.judging import Arguments, Function, judge_code, judge_value
-
-TRIALS = 12
+from diagkit.workbook.exercises.judge_code import judge_code
+from diagkit.workbook.exercises.judge_value import judge_value
+from diagkit.workbook.exercises.problem import TOLERANCE, TRIALS, Function, Problem
 
 
 @dataclass(eq=False, repr=False)
-class Exercise:
+class Exercise(Problem):
     """A task with a check, hints and a worked solution. Declare one with `write` or `read`.
 
     Examples
@@ -32,53 +26,10 @@ class Exercise:
     Hint 1 of 1. Mind the gap.
     """
 
-    name: str
-    answer: Any
-    hints: Sequence[str]
-    why: str
-    inputs: Function | None = None
-    facts: Function | None = None
-    tolerance: float = 1e-6
-    trials: int = TRIALS
-    words: Words = field(default_factory=dict)
-    mistakes: list[tuple[Any, str]] = field(default_factory=list)
-    alternatives: list[Function] = field(default_factory=list)
-    planted: Function | None = None
     _hints_given: int = 0
 
     def __repr__(self) -> str:
         return f"Exercise {self.name!r}: use .check(answer), .hint() or .solution()"
-
-    @property
-    def kind(self) -> Literal["write", "read", "bug"]:
-        """Write a function, read a picture, or find a bug."""
-        return "read" if self.inputs is None else "bug" if self.planted else "write"
-
-    @property
-    def source(self) -> str:
-        """The solution, as the code that a learner would type."""
-        if self.inputs is None:
-            return f"{self.name} = {self.answer!r}".replace("'", '"')
-        code = textwrap.dedent(inspect.getsource(self.answer))
-        return "\n".join(code.splitlines()[ast.parse(code).body[0].lineno - 1 :])
-
-    @cached_property
-    def arguments(self) -> list[Arguments]:
-        """The arguments of each trial. A function is only ever given a copy of them."""
-        assert self.inputs
-        return [self.inputs(np.random.default_rng(trial)) for trial in range(self.trials)]
-
-    def also(self, function: Function) -> None:
-        """Declare a function that is right too, though it computes something else."""
-        self.alternatives.append(function)
-
-    def mistake(self, message: str) -> Callable[[Function], None]:
-        """Declare a wrong function. Any answer that computes the same gets `message`."""
-        return lambda function: self.mistakes.append((function, message))
-
-    def bug(self, function: Function) -> None:
-        """Declare the faulty function that the lesson hands to the learner to mend."""
-        self.planted = function
 
     def check(self, answer: Any) -> Feedback:
         """Say whether `answer` is right and, if it is a known mistake, which one."""
@@ -111,7 +62,7 @@ def write(
     hints: Sequence[str],
     why: str,
     facts: Function | None = None,
-    tolerance: float = 1e-6,
+    tolerance: float = TOLERANCE,
     trials: int = TRIALS,
 ) -> Callable[[Function], Exercise]:
     """Turn a solution into an exercise of the same name, whose answer is a function.
@@ -134,15 +85,18 @@ def write(
 
     Examples
     --------
+    >>> import numpy as np
     >>> @write(lambda rng: (rng.normal(size=5),), hints=["Add, then divide."], why="A mean.")
     ... def average(x):
     ...     return x.sum() / len(x)
     >>> average.check(np.mean)
     ✓ Right. A mean.
     """
-    return lambda right: Exercise(
-        right.__name__, right, hints, why, inputs, facts, tolerance, trials
-    )
+
+    def declare(solution: Function) -> Exercise:
+        return Exercise(solution.__name__, solution, hints, why, inputs, facts, tolerance, trials)
+
+    return declare
 
 
 def read(
@@ -153,7 +107,7 @@ def read(
     why: str,
     words: Words | None = None,
     mistakes: Sequence[tuple[Any, str]] = (),
-    tolerance: float = 1e-6,
+    tolerance: float = TOLERANCE,
 ) -> Exercise:
     """An exercise whose answer is a word, a number, or a dict of them.
 

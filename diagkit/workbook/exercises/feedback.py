@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass, field
 from typing import Literal
 
+STUCK = "If you are stuck, add a line `ex.hint()` or, after that, `ex.solution()`."
+
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
@@ -36,6 +38,23 @@ class Feedback:
         return f"**{self.title}** {self.text}{block}"
 
 
+def right(why: str) -> Feedback:
+    return Feedback("right", "✓ Right.", why)
+
+
+def wrong(text: str, code: str = "", error: Exception | None = None) -> Feedback:
+    return Feedback("wrong", "✗ Not yet.", text, code, error)
+
+
+def untried(text: str) -> Feedback:
+    return Feedback("untried", "○ Not tried yet.", f"{text} {STUCK}")
+
+
+def labelled(lines: dict[str, str]) -> str:
+    """Lines of evidence, lined up after their labels."""
+    return "\n".join(f"{label + ':':<10}{text}" for label, text in lines.items())
+
+
 _unseen: list[Feedback] = []
 
 
@@ -46,7 +65,8 @@ def say(feedback: Feedback) -> Feedback:
     when the next is given, or when the cell ends.
     """
     ipython = sys.modules.get("IPython")
-    if shell := ipython and ipython.get_ipython():
+    shell = ipython.get_ipython() if ipython else None
+    if shell:
         _show_unseen()
         _unseen.append(feedback)
         if _show_unseen not in shell.events.callbacks["post_execute"]:
