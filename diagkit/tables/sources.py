@@ -108,7 +108,8 @@ def _decoded(data: bytes, name: str, encoding: str | None, notes: list[str]) -> 
         raise InputError(f"{name} is not written in {used}. {NAME_ENCODING}") from None
     if not encoding and used.lower() not in UNICODE and not data.isascii():
         notes.append(f"Read the text as {used}. If letters look wrong, give the encoding.")
-    recoded = recoded.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\r" in recoded:  # a look is far quicker than a replacement
+        recoded = recoded.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Some exports pad text with zero bytes, or end the file with Ctrl-Z.
     return recoded.replace(b"\0", b"").rstrip(b"\x1a")
 
