@@ -7,6 +7,8 @@ from typing import Any
 from diagkit.errors import InputError
 
 MODELS = ("line", "network", "tree", "forest", "boosting", "neighbours")
+SETTINGS = {"line": ("degree", "lam"), "network": ("lam",)}
+"""The options that a model takes, if it takes any."""
 
 
 def register(commands: Any) -> None:
@@ -66,20 +68,23 @@ def _model(args: Namespace, task: str) -> Any:
 
     from diagkit import models
 
-    settings = {name: v for name in ("degree", "lam") if (v := getattr(args, name)) is not None}
-    for name in settings.keys() - {"line": {"degree", "lam"}, "network": {"lam"}}.get(
-        args.model, ()
-    ):
-        raise InputError(f"--{name} does not apply to --model {args.model}. Leave it out.")
+    given = {"degree": args.degree, "lam": args.lam}
+    settings = {name: value for name, value in given.items() if value is not None}
+    for name in settings:
+        if name not in SETTINGS.get(args.model, ()):
+            raise InputError(f"--{name} does not apply to --model {args.model}. Leave it out.")
     if args.model == "line":
         return models.starting_line(task).set_params(**settings)
     if args.model == "network":
         return models.Network(**settings)
-    module, family = {
-        "tree": (tree, "DecisionTree"),
-        "forest": (ensemble, "RandomForest"),
-        "boosting": (ensemble, "HistGradientBoosting"),
-        "neighbours": (neighbors, "KNeighbors"),
+    regressor, classifier = {
+        "tree": (tree.DecisionTreeRegressor, tree.DecisionTreeClassifier),
+        "forest": (ensemble.RandomForestRegressor, ensemble.RandomForestClassifier),
+        "boosting": (
+            ensemble.HistGradientBoostingRegressor,
+            ensemble.HistGradientBoostingClassifier,
+        ),
+        "neighbours": (neighbors.KNeighborsRegressor, neighbors.KNeighborsClassifier),
     }[args.model]
-    kind = getattr(module, family + ("Regressor" if task == "regression" else "Classifier"))
-    return pipeline.make_pipeline(models.Powers(), kind())
+    estimator = regressor() if task == "regression" else classifier()
+    return pipeline.make_pipeline(models.Powers(), estimator)

@@ -23,7 +23,8 @@ def register(commands: Any) -> None:
 
 def run(args: Namespace) -> None:
     from diagkit.lessons.notebooks import lessons
-    from diagkit.teaching.lab import RECORD, copy_lessons, default_folder, open_lab
+    from diagkit.teaching.jupyter import open_lab
+    from diagkit.teaching.lab import RECORD, copy_lessons, default_folder
 
     folder, sources = args.folder or default_folder(), lessons()
     first = None if (folder / RECORD).exists() else sources[0].name

@@ -1,19 +1,14 @@
-"""A learner's own copy of the lessons, open in JupyterLab."""
+"""A learner's own copy of the lessons."""
 
 import json
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from diagkit.errors import InputError
-from diagkit.files import write_whole
-from diagkit.teaching.stills import keep_stills, label_stills
+from diagkit.teaching.record import Record
 
 RECORD = ".diagkit-lessons.json"
 """Holds a digest of each lesson as it was copied, which tells a learner's changes from ours."""
-
-SERVER = ["--ServerApp.kernel_websocket_connection_class=diagkit.teaching.connection.Unbuffered"]
 
 
 def default_folder() -> Path:
@@ -24,36 +19,35 @@ def default_folder() -> Path:
 def copy_lessons(folder: Path, sources: Sequence[Path]) -> list[str]:
     """Bring `folder` up to date, except for notebooks that were changed. Returns what to say."""
     try:
-        copied = dict(json.loads((folder / RECORD).read_bytes()))
-    except (OSError, TypeError, ValueError):
-        copied = {}  # With no record, every notebook that differs counts as the learner's work.
-    news = []
+        record = Record.read(folder / RECORD)
+    except InputError:  # With no record, every notebook that differs counts as the learner's work.
+        record = Record(folder / RECORD)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for source in sources:
-            name, target, stored = source.name, folder / source.name, source.read_bytes()
-            content = _without_outputs(stored)
-            ours = sha256(content).hexdigest()
-            current = (ours, sha256(stored).hexdigest())  # with outputs, it is the same lesson
-            theirs = sha256(target.read_bytes()).hexdigest() if target.exists() else None
-            if theirs in (None, copied.get(name), *current):
-                if theirs != ours:
-                    write_whole(target, content)
-                    if theirs:
-                        news.append(f"{name} was replaced by a newer version: it had no changes.")
-                copied[name] = ours
-            elif copied.get(name) not in current:
-                has = "has" if name in copied else "may have"
-                news.append(
-                    f"{name} {has} a newer version. Yours is kept: "
-                    "to get the new one too, rename yours and run this again."
-                )
+        news = [_copy(source, record) for source in sources]
     except OSError as error:
         raise InputError(
             f"Cannot use {error.filename}: {error.strerror}. Choose another folder."
         ) from error
-    write_whole(folder / RECORD, json.dumps(copied, indent=1))
-    return news
+    record.save()
+    return [sentence for sentence in news if sentence]
+
+
+def _copy(source: Path, record: Record) -> str | None:
+    """Copy one lesson, unless the learner has changed theirs. Returns what to say, if anything."""
+    name, stored = source.name, source.read_bytes()
+    fresh = _without_outputs(stored)
+    # With its outputs or without, it is the same lesson.
+    if record.may_replace(name, fresh, stored):
+        replaced = record.write(name, fresh)
+        return f"{name} was replaced by a newer version: it had no changes." if replaced else None
+    if record.wrote(name, fresh) or record.wrote(name, stored):
+        return None
+    has = "has" if name in record.digests else "may have"
+    return (
+        f"{name} {has} a newer version. Yours is kept: "
+        "to get the new one too, rename yours and run this again."
+    )
 
 
 def _without_outputs(stored: bytes) -> bytes:
@@ -66,21 +60,3 @@ def _without_outputs(stored: bytes) -> bytes:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def open_lab(folder: Path, first: str | None, options: Sequence[str]) -> None:
-    """Run JupyterLab in `folder` until it is shut down, showing the notebook `first` if given."""
-    from jupyterlab.labapp import LabApp
-
-    words = [f"--ServerApp.root_dir={folder.resolve()}", *SERVER]
-    if first:
-        words.append(f"--LabApp.default_url=/lab/tree/{first}")
-    server = LabApp.initialize_server([*words, *options])
-    server.contents_manager.register_pre_save_hook(_before_saving)
-    server.start()
-
-
-def _before_saving(model: dict[str, Any], **_: Any) -> None:
-    if model["type"] == "notebook":
-        label_stills(model["content"])
-        keep_stills(model["content"])
