@@ -122,7 +122,10 @@ def test_a_long_control_keeps_the_values_of_the_presets_and_a_short_one_keeps_al
 
 
 def test_without_the_extra_the_command_says_how_to_install_it(tmp_path, monkeypatch, capsys):
-    monkeypatch.delitem(sys.modules, "diagkit.teaching.site.pages", raising=False)
-    monkeypatch.setitem(sys.modules, "nbconvert", None)
+    for module in ("pages", "prose"):
+        monkeypatch.delitem(sys.modules, f"diagkit.teaching.site.{module}", raising=False)
+    monkeypatch.setitem(sys.modules, "markdown_it", None)
     assert main(["export", "site", str(tmp_path)]) == 2
-    assert re.search(r"needs nbconvert.*pip install.*\[teach\]", capsys.readouterr().err, re.DOTALL)
+    assert re.search(
+        r"needs markdown_it.*pip install.*\[teach\]", capsys.readouterr().err, re.DOTALL
+    )

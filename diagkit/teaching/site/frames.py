@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from diagkit.display.controls import Control, Redraw, Toggle
+from diagkit.display.controls import Control, Redraw, Slider, Toggle
 from diagkit.display.drawing import Setting
 from diagkit.display.explorer import Explorer
 from diagkit.lessons.catalogue import explore
@@ -38,6 +38,12 @@ def _names(control: Control) -> list[str]:
     return ["off", "on"] if isinstance(control, Toggle) else control.names
 
 
+def _kind(control: Control) -> str:
+    if isinstance(control, Redraw):
+        return "button"
+    return "slider" if isinstance(control, Slider) else "menu"
+
+
 class Reel:
     """An explorer's frame for every combination of its controls' `stops`.
 
@@ -48,6 +54,7 @@ class Reel:
         self.name, self.explorer, self.stops = name, explorer, _stops(explorer)
         pairs = zip(explorer.controls.values(), self.stops, strict=True)
         self.names = [[_names(control)[i] for i in stops] for control, stops in pairs]
+        self.kinds = [_kind(control) for control in explorer.controls.values()]
         # The first control varies fastest, which is what explorers' own caches expect.
         settings = [Setting(each[::-1]) for each in product(*self.stops[::-1])]
         self.frames = {self._key(setting): explorer.render(setting) for setting in settings}
