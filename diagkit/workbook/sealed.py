@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SEVERAL = 3
+"""From this look on, the true error is told too."""
 
 
 @dataclass(frozen=True, repr=False)

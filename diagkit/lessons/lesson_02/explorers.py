@@ -9,11 +9,14 @@ from diagkit import plots
 from diagkit.data import Array
 from diagkit.display.controls import Choice, Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.lessons.marker import mark_setting
 from diagkit.samples import world
 
 COUNTS = [1, 2, 3, 5, 10, 20, 30, 50, 100]
 HELD_OUT = [5, 10, 15, 30, 100]
 TRAIN = 35
+SHARED, EXTRA = [0, 1, 2], 8
+"""Each candidate has these columns, and so many of the others, picked at random."""
 TABLES = 300
 TYPICAL = 4  # a table whose test rows are neither easy nor hard, to show first
 TOP = 0.4
@@ -25,16 +28,21 @@ def _contest(seed: int) -> tuple[Array, Array]:
     haystack, rng = world("haystack"), np.random.default_rng(seed)
     rows = haystack.draw(TRAIN + 2 * HELD_OUT[-1], seed)
     X, y = np.asarray(rows.X), rows.y
-    extra = 3 + rng.random((COUNTS[-1], haystack.columns - 3)).argsort()[:, :8]
-    columns = np.hstack([np.tile([0, 1, 2], (COUNTS[-1], 1)), extra])
-    A = X[:TRAIN].T[columns]
+    shuffled = rng.random((COUNTS[-1], haystack.columns - len(SHARED))).argsort()
+    extra = len(SHARED) + shuffled[:, :EXTRA]
+    columns = np.hstack([np.tile(SHARED, (COUNTS[-1], 1)), extra])
+    # The normal equations, θ = (XᵀX)⁻¹ Xᵀy, for all the candidates at once.
+    Xt = X[:TRAIN].T[columns]
+    solved = np.linalg.solve(Xt @ Xt.mT, Xt @ y[:TRAIN, None])[..., 0]
     theta = np.zeros((COUNTS[-1], haystack.columns))
-    np.put_along_axis(theta, columns, np.linalg.solve(A @ A.mT, A @ y[:TRAIN, None])[..., 0], 1)
-    losses = ((X[TRAIN:] @ theta.T - y[TRAIN:, None]) ** 2 / 2).reshape(2, HELD_OUT[-1], -1)
+    np.put_along_axis(theta, columns, solved, axis=1)
+    residuals = X[TRAIN:] @ theta.T - y[TRAIN:, None]
+    losses = (residuals**2 / 2).reshape(2, HELD_OUT[-1], -1)
     scores = np.stack([losses[:, :m].mean(axis=1) for m in HELD_OUT], axis=1)
     # The truth is a plane, and the columns are independent with mean 0 and variance 1/3.
-    astray = ((theta - haystack.truth(np.eye(haystack.columns))) ** 2).sum(axis=1) / 3
-    return scores, (astray + haystack.noise**2) / 2
+    true_theta = haystack.truth(np.eye(haystack.columns))
+    distance = ((theta - true_theta) ** 2).sum(axis=1) / 3
+    return scores, (distance + haystack.noise**2) / 2
 
 
 def _scores(seed: int, m: int, part: str) -> tuple[Array, Array, Array]:
@@ -65,7 +73,7 @@ def _draw(left: Axes, right: Axes, count: int, m: int, part: str, seed: int) -> 
     steps, at = range(len(COUNTS)), COUNTS.index(count)
     right.plot(steps, promised, lw=2, label="winner's J_test", **plots.PARTS["test"])
     right.plot(steps, true, lw=2, color=grey, label="its true error")
-    right.axvline(at, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(right, at)
     right.set(ylim=(0, 0.25), xlabel="candidates", ylabel=f"error, mean of {TABLES} tables")
     right.set_xticks(steps, map(str, COUNTS))
     return (

@@ -10,6 +10,7 @@ from diagkit.curves import Curve, validation_curve
 from diagkit.data import Split
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import Linear
 from diagkit.samples import world
 
@@ -34,7 +35,7 @@ def _draw(left: Axes, right: Axes, degree: int, m: int, noise: float, seed: int)
     errors = {"train": curve.train, "cv": curve.cv}
     plots.curve(DEGREES, errors, ax=right, xlabel="degree", top=0.3 + 1.5 * floor)
     plots.level(floor, "noise floor", ax=right)
-    right.axvline(degree, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(right, degree)
     j_train, j_cv = (each[degree - 1, 0] for each in errors.values())
     return (
         f"Degree {degree} on {m} rows: J_train is {j_train:.3f} and J_cv is "

@@ -11,6 +11,7 @@ from diagkit.curves import Curve, validation_curve
 from diagkit.data import Array, Split
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import LAMBDAS, Linear, Logistic
 from diagkit.samples import world
 
@@ -40,7 +41,7 @@ def _errors(ax: Axes, curve: Curve, lam: float, top: float, ylabel: str) -> str:
     plots.curve(steps, errors, ax=ax, xlabel="λ", ylabel=ylabel, top=top)
     ticks = steps[::5] if curve.values[0] == 0 else steps[::4]
     ax.set_xticks(ticks, [plots.number(curve.values[each]) for each in ticks])
-    ax.axvline(at, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(ax, at)
     j_train, j_cv = (plots.number(round(each[at, 0], 3)) for each in errors.values())
     return f"At λ = {lam:.4g}, J_train is {j_train} and J_cv is {j_cv}."
 

@@ -11,6 +11,7 @@ from diagkit.curves import learning_curve
 from diagkit.data import Array, Dataset
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import Linear
 from diagkit.samples import world
 
@@ -53,7 +54,7 @@ def _draw(left: Axes, right: Axes, m: int, degree: int, lam: float, seed: int) -
         band = np.clip([low, high], 0, 100 * TOP)
         right.fill_between(SIZES, *band, color=plots.COLORS[part], alpha=0.15, lw=0, gid=part)
     plots.level(floor, "noise floor", ax=right)
-    right.axvline(m, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(right, m)
     j_train, j_cv = (plots.number(round(each[SIZES.index(m)], 3)) for each in medians.values())
     return (
         f"With {m} rows, the median J_train of {DRAWS} draws is {j_train} and the median J_cv is "

@@ -11,6 +11,7 @@ from diagkit.data import Array
 from diagkit.display.controls import Choice, Redraw, Slider
 from diagkit.display.explorer import Explorer
 from diagkit.evaluation import error
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import Linear
 from diagkit.samples import World
 
@@ -41,7 +42,7 @@ def _errors(seed: int, m: int, columns: int = 8, **settings: Any) -> list[float]
 
 
 @lru_cache(maxsize=64)
-def _course(team: str, remedy: str, seed: int) -> tuple[list[str], Array]:
+def _by_dose(team: str, remedy: str, seed: int) -> tuple[list[str], Array]:
     """The setting at each dose, and the two errors there."""
     start, (setting, _, at) = TEAMS[team], DOSES[remedy]
     plans = [start | {setting: at(start.get(setting), dose)} for dose in range(4)]
@@ -51,7 +52,7 @@ def _course(team: str, remedy: str, seed: int) -> tuple[list[str], Array]:
 
 
 def _draw(left: Axes, right: Axes, team: str, remedy: str, dose: int, seed: int) -> str:
-    values, errors = _course(team, remedy, seed)
+    values, errors = _by_dose(team, remedy, seed)
     before, after, name = errors[0], errors[dose], DOSES[remedy][1]
     left.set(xlim=(-0.6, 1.6), ylim=(0, TOP), ylabel="error")
     left.set_xticks([0, 1], ["before", "after"])
@@ -59,7 +60,7 @@ def _draw(left: Axes, right: Axes, team: str, remedy: str, dose: int, seed: int)
         look: Any = {"color": plots.COLORS[part], "gid": part, "label": f"J_{part}"}
         left.bar(np.arange(2) + 0.34 * k - 0.17, [before[k], after[k]], 0.32, **look)
     plots.curve(values, {"train": errors[:, 0], "cv": errors[:, 1]}, ax=right, xlabel=name, top=TOP)
-    right.axvline(dose, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(right, dose)
     for ax in (left, right):
         plots.level(GOAL, "goal", ax=ax, color="black")
     return (

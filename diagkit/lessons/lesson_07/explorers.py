@@ -9,6 +9,7 @@ from diagkit.data import Dataset
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
 from diagkit.evaluation import error
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import LAMBDAS, Network
 from diagkit.samples import world
 
@@ -34,7 +35,7 @@ def _draw(left: Axes, right: Axes, lam: float, units: int, layers: int, seed: in
     plots.points(train, ax=left)
     plots.boundary(fits[at], train, ax=left)
     plots.curve(LAMS, errors, ax=right, xlabel="λ", ylabel="log loss", top=1.2)
-    right.axvline(lam, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+    mark_setting(right, lam)
     return (
         f"With hidden = {hidden} and λ = {lam:g}, J_train is {errors['train'][at]:.2f} and J_cv "
         f"is {errors['cv'][at]:.2f}. At this size, the lowest J_cv is {min(errors['cv']):.2f}."

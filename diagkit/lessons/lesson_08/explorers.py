@@ -10,19 +10,20 @@ from diagkit.curves import learning_curve
 from diagkit.data import Array
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.lessons.marker import mark_setting
 from diagkit.models import Linear, Logistic
 from diagkit.samples import World, world
 
 SIZES = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 80]
 TERMS = SIZES[1:8]
-WORLDS = 21
+TRAINING_SETS, CV_ROWS = 21, 300
 
 
 @lru_cache(maxsize=32)
 def _grid(lam: float, seed: int) -> dict[str, Array]:
     """Median errors over many training sets: a row for each of TERMS, a column for each size."""
-    rows = world("haystack").draw(WORLDS * SIZES[-1] + 300, seed)
-    cv, trains = np.arange(300), np.arange(300, len(rows)).reshape(WORLDS, -1)
+    rows = world("haystack").draw(TRAINING_SETS * SIZES[-1] + CV_ROWS, seed)
+    cv, trains = np.arange(CV_ROWS), np.arange(CV_ROWS, len(rows)).reshape(TRAINING_SETS, -1)
     folds = [(train, cv) for train in trains]
     # The intercept is one of the terms.
     tables = (rows.with_columns(rows.X[:, : terms - 1]) for terms in TERMS)
@@ -37,11 +38,12 @@ def _descent(left: Axes, right: Axes, m: int, terms: int, lam: float, seed: int)
     plots.curve(SIZES, by_rows, ax=left, xlabel="training rows m", top=2.5)
     plots.curve(TERMS, by_terms, ax=right, xlabel="terms", top=2.5)
     for ax, at, title in ((left, m, f"with {terms} terms"), (right, terms, f"with {m} rows")):
-        ax.axvline(at, color=plots.COLORS["model"], linewidth=10, alpha=0.12)
+        mark_setting(ax, at)
         ax.set_title(title)
     return (
         f"{terms} terms on {m} rows, with λ = {lam:g}: J_train is {errors['train'][i, j]:.2f} and "
-        f"J_cv is {errors['cv'][i, j]:.2f}. Each point is the median of {WORLDS} training sets."
+        f"J_cv is {errors['cv'][i, j]:.2f}. "
+        f"Each point is the median of {TRAINING_SETS} training sets."
     )
 
 
@@ -61,7 +63,8 @@ double_descent = Explorer(
     seed=Redraw(),
 )
 
-FAULTS = World(lambda X: X.sum(axis=1) - 2.07, noise=0.6, columns=2, task="classification")
+OFFSET = 2.07  # makes about one part in fifty faulty
+FAULTS = World(lambda X: X.sum(axis=1) - OFFSET, noise=0.6, columns=2, task="classification")
 
 
 @lru_cache(maxsize=16)

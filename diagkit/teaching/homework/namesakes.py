@@ -22,8 +22,8 @@ def recognise(students: list[Student], rows: list[Row]) -> dict[int, Student]:
     by_name = defaultdict(list)
     for student in students:
         by_name[student.name].append(student)
-    again = Counter(x.name for x in students) & Counter(name for name, _ in rows)
-    whole = again.total() > max(1, len(students) / 2)
+    returning = Counter(x.name for x in students) & Counter(name for name, _ in rows)
+    whole = returning.total() > max(1, len(students) / 2)
     # An address that several students have, such as their tutor's, identifies nobody.
     held = Counter(value for each in students for value in _identifiers(_filled(each.details)))
     common = {value for value, n in held.items() if n > 1}

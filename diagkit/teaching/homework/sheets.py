@@ -18,6 +18,10 @@ from diagkit.workbook.clinic.worlds import stories
 
 TOLERANCE = 0.02
 """Room for rounding to three digits (up to 0.5%), and for other solvers and scalers."""
+CLEAR = 1.5 * TOLERANCE
+"""Two numbers that differ by this share cannot both be marked right."""
+STABLE_LAM = 0.3
+"""At a smaller λ, scikit-learn's logistic solver can stop outside the tolerance."""
 TITLE = "# @title "
 
 
@@ -30,10 +34,9 @@ def draw_sheet(name: str, seed: int) -> tuple[str, dict[str, Any], str]:
     )
     # A verdict may come twice, so that none can be found by elimination.
     faults = rng.permutation(VERDICTS * 2)[:3].tolist()
-    told = zip("abc", [*quantities[:2], classes[0]], faults, strict=True)
-    cases = {
-        x: next(filter(_is_stable, plain_cases(story, fault, rng))) for x, story, fault in told
-    }
+    cases = {}
+    for letter, story, fault in zip("abc", [*quantities[:2], classes[0]], faults, strict=True):
+        cases[letter] = next(filter(_is_stable, plain_cases(story, fault, rng)))
     answers: dict[str, Any] = {"tolerance": TOLERANCE}
     for letter, case in cases.items():
         train, cv = case.errors(case.start)
@@ -61,8 +64,7 @@ def draw_sheet(name: str, seed: int) -> tuple[str, dict[str, Any], str]:
 
 
 def _is_stable(case: Case) -> bool:
-    """At a smaller λ, scikit-learn's logistic solver can stop outside the tolerance."""
-    return case.story.task == "regression" or case.start.lam >= 0.3
+    return case.story.task == "regression" or case.start.lam >= STABLE_LAM
 
 
 def _path(case: Case, grid: list[float]) -> dict[str, list[float]]:
@@ -79,13 +81,15 @@ def _has_clear_best(path: dict[str, list[float]]) -> bool:
     """Whether one λ wins by more than the tolerance, and its J_cv cannot pass for its J_test."""
     best, second = np.argsort(path["j_cv"])[:2]
     cv, test = path["j_cv"][best], path["j_test"][best]
-    return min(path["j_cv"][second] / cv - 1, abs(cv / test - 1)) > 1.5 * TOLERANCE
+    return min(path["j_cv"][second] / cv - 1, abs(cv / test - 1)) > CLEAR
 
 
 def _shown(case: Case, with_test: bool) -> dict[str, Any]:
     """All of a case that the student may see."""
     start, story = case.start, case.story
-    parts: list[Dataset] = [*case.split(start), *[start.of(case.test)] * with_test]
+    parts: list[Dataset] = list(case.split(start))
+    if with_test:
+        parts.append(start.of(case.test))
     table = np.vstack([np.column_stack([part.X, part.y]) for part in parts])
     names = [*story.names(start.columns), story.target]
     return {

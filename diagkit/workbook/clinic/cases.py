@@ -23,6 +23,13 @@ TRAIN, CV, TEST, TRUTH, REFITS = range(5)
 CV_ROWS, TEST_ROWS, TRUTH_ROWS = 300, 200, 6000
 LAMS = (0.01, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 MOST_TERMS = 220
+"""No remedy leads to a larger model, which would be slow to fit."""
+MORE_ROWS = 4
+"""The factor by which "more examples" multiplies the rows."""
+REFIT_COUNT = 16
+"""How many training sets tell bias from variance."""
+CLIP = 1e-15
+"""The nearest that a probability comes to 0 or 1 in the log loss."""
 
 
 @dataclass(frozen=True, order=True)
@@ -56,7 +63,7 @@ def _without_suspect(_: Case, now: Setup) -> list[Setup]:
 
 
 REMEDIES = {
-    "more examples": Remedy(7, lambda case, now: [replace(now, m=4 * case.start.m)]),
+    "more examples": Remedy(7, lambda case, now: [replace(now, m=MORE_ROWS * case.start.m)]),
     "fewer features": Remedy(3, lambda case, now: case.by_columns(now)[:-1]),
     "lower degree": Remedy(
         3, lambda _, now: [replace(now, degree=d) for d in range(1, now.degree)]
@@ -79,6 +86,12 @@ class Parts(NamedTuple):
     variance: float
 
 
+class Fit(NamedTuple):
+    model: Any
+    j_train: float
+    j_cv: float
+
+
 class Case:
     """A model with a known `fault`, which `causes` brought about. Fits are kept for reuse."""
 
@@ -92,10 +105,13 @@ class Case:
         self.fault, self.causes = fault, causes
         self._regression = self.story.task == "regression"
         self.metric = "squared" if self._regression else "log_loss"
-        self._fits: dict[Setup, Any] = {}
+        self._fits: dict[Setup, Fit] = {}
         self.cv = source.draw(CV_ROWS, CV)[0]
-        scale = self.story.scale
-        self.noise = (source.noise * scale[1]) ** 2 / 2 if scale else self._expected(self._fresh[1])
+        if self.story.scale:
+            _, spread = self.story.scale
+            self.noise = (source.noise * spread) ** 2 / 2
+        else:
+            self.noise = self._expected(self._true_means)
         self.goal = float(f"{self.noise * (1 + slack):.2g}")
 
     @cached_property
@@ -105,6 +121,11 @@ class Case:
     @property
     def truth(self) -> Dataset:
         return self._fresh[0]
+
+    @property
+    def _true_means(self) -> Array:
+        """The mean of y, or the chance that it is 1, for each row of `truth`."""
+        return self._fresh[1]
 
     @cached_property
     def test(self) -> Dataset:
@@ -117,7 +138,7 @@ class Case:
         return Split(setup.of(self.source.draw(setup.m, TRAIN)[0]), setup.of(self.cv))
 
     def fitted(self, setup: Setup) -> Any:
-        return self._fit(setup)[0]
+        return self._fit(setup).model
 
     def on_all_columns(self, setup: Setup) -> Pipeline:
         """The fitted model, taking rows that have every column of the story."""
@@ -126,7 +147,8 @@ class Case:
 
     def errors(self, setup: Setup) -> tuple[float, float]:
         """J_train and J_cv."""
-        return self._fit(setup)[1:]
+        fit = self._fit(setup)
+        return fit.j_train, fit.j_cv
 
     def true_error(self, setup: Setup) -> float:
         """The error to expect in use."""
@@ -135,7 +157,7 @@ class Case:
     @cached_property
     def parts(self) -> Parts:
         """From refits to fresh rows. Bias is what the average fit adds to the noise."""
-        draws = (self.source.draw(self.start.m, REFITS + i)[0] for i in range(16))
+        draws = (self.source.draw(self.start.m, REFITS + i)[0] for i in range(REFIT_COUNT))
         fits = (self.model(self.start).fit(x.X[:, self.start.columns], x.y) for x in draws)
         guesses = np.array([self._predict(fit, self.start, self.truth) for fit in fits])
         average = self._expected(guesses.mean(axis=0))
@@ -179,14 +201,12 @@ class Case:
                 heappush(queue, (cost + remedy.cost, (*plan, name), setup))
         return min(cures, key=lambda plan: cures[plan], default=None)
 
-    def _fit(self, setup: Setup) -> Any:
+    def _fit(self, setup: Setup) -> Fit:
         if setup not in self._fits:
             train = self.source.draw(setup.m, TRAIN)[0]
             fit = self.model(setup).fit(train.X[:, setup.columns], train.y)
-            self._fits[setup] = (
-                fit,
-                *(error(fit, setup.of(x), self.metric) for x in (train, self.cv)),
-            )
+            j_train, j_cv = (error(fit, setup.of(rows), self.metric) for rows in (train, self.cv))
+            self._fits[setup] = Fit(fit, j_train, j_cv)
         return self._fits[setup]
 
     def _predict(self, fit: Any, setup: Setup, rows: Dataset) -> Array:
@@ -195,10 +215,10 @@ class Case:
 
     def _expected(self, h: Array) -> float:
         """The error of predictions for the truth's rows, averaged over all that y might be."""
-        mean = self._fresh[1]
+        mean = self._true_means
         if self._regression:
             return float(np.mean((h - mean) ** 2)) / 2 + self.noise
-        h = h.clip(1e-15, 1 - 1e-15)
+        h = h.clip(CLIP, 1 - CLIP)
         return float(-np.mean(mean * np.log(h) + (1 - mean) * np.log1p(-h)))
 
 

@@ -11,13 +11,19 @@ import pandas as pd
 from diagkit import plots
 from diagkit.workbook.clinic.cases import REMEDIES, Case, Setup, price
 from diagkit.workbook.clinic.pages import Page, words
+from diagkit.workbook.clinic.planting import AMONG_CLUTTER
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 NAMING, CURING, THRIFT = 30, 50, 20
+"""The points for each part of a case."""
 ALLOWANCE = 3
 """Coins that may go on diagnostics, beyond the cheapest cure, at no loss of points."""
+NO_CHANGE = 0.02
+"""A remedy that moves the true error by less than this share is said to do nothing."""
+LONGEST_BAR = 2.2
+"""Bars are cut at this many times the untreated error, so that one blunder hides no other."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,16 +57,20 @@ class Debrief(Page):
     @property
     def points(self) -> dict[str, int]:
         """For the diagnosis, the cure and thrift. Getting only part of the way earns up to half."""
-        before, after = (self.case.true_error(x) for x in (self.case.start, self.final))
-        ill = before > self.case.goal
-        way = np.clip(np.log(before / after) / np.log(before / self.case.goal), 0, 1) * ill
+        diagnosis = NAMING if self.named == self.fault else 0
+        if not self.cured:
+            return {"diagnosis": diagnosis, "cure": round(CURING * self._progress / 2), "thrift": 0}
         par = price(self.cheapest) + ALLOWANCE
         waste = max(self.spent - par, 0) / max(self.budget - par, 1)
-        return {
-            "diagnosis": NAMING * (self.named == self.fault),
-            "cure": CURING if self.cured else round(CURING * way / 2),
-            "thrift": round(THRIFT * (1 - waste)) * self.cured,
-        }
+        return {"diagnosis": diagnosis, "cure": CURING, "thrift": round(THRIFT * (1 - waste))}
+
+    @property
+    def _progress(self) -> float:
+        """The share of the way to the goal that the true error has come, on a log scale."""
+        before, after = (self.case.true_error(x) for x in (self.case.start, self.final))
+        if before <= self.case.goal:
+            return 0
+        return float(np.clip(np.log(before / after) / np.log(before / self.case.goal), 0, 1))
 
     @property
     def score(self) -> int:
@@ -76,19 +86,26 @@ class Debrief(Page):
         return frame.assign(gain=1 - frame.error / case.true_error(case.start)).sort_values("error")
 
     def __str__(self) -> str:
-        used = tuple(sorted({j for term in self.case.source.terms for j in term}))
-        truth = {
-            "used": self.case.story.names(used),
-            "bends": max(map(len, self.case.source.terms)),
-        }
-        return words("debrief.txt", it=self, case=self.case, price=price, **truth)
+        terms = self.case.source.terms
+        used = tuple(sorted({column for term in terms for column in term}))
+        return words(
+            "debrief.txt",
+            it=self,
+            case=self.case,
+            used=self.case.story.names(used),
+            degree=max(map(len, terms)),
+            most={"diagnosis": NAMING, "cure": CURING, "thrift": THRIFT},
+            among_clutter=AMONG_CLUTTER,
+            price=price,
+            change=_change,
+        )
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The true error at the start, after each remedy alone, and of the player's model."""
         ax, case = ax or plots.panels(), self.case
         start, yours = case.true_error(case.start), case.true_error(self.final)
         errors = pd.Series({"your model": yours, "untreated": start, **self.to_frame().error})
-        edge = min(errors.max(), 2.2 * max(start, case.goal))
+        edge = min(errors.max(), LONGEST_BAR * max(start, case.goal))
         colors = [plots.COLORS[x] for x in ["gold", "truth"] + ["sky"] * (len(errors) - 2)]
         bars = ax.barh(errors.index, errors.clip(upper=edge), color=colors)
         labels = [plots.number(x) + (" →" if x > edge else "") for x in errors]
@@ -97,3 +114,12 @@ class Debrief(Page):
         ax.set(xlabel="true error", xlim=(0, 1.2 * edge), ylim=(len(errors) - 0.4, -0.6))
         plots.legend(ax)
         return ax
+
+
+def _change(gain: float) -> str:
+    """What it means to remove the share `gain` of an error."""
+    if gain < -1:
+        return f"{1 - gain:.1f} times as large"
+    if abs(gain) < NO_CHANGE:
+        return "no real change"
+    return f"{abs(gain):.0%} {'lower' if gain > 0 else 'higher'}"

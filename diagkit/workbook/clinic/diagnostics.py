@@ -19,6 +19,11 @@ from diagkit.workbook.clinic.worlds import SUSPECT
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+SIZES, ORDERS = 7, 6
+"""A learning curve has this many points, each for this many orders of the rows."""
+AUDITED = 40
+"""How many records an audit checks."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep(Page):
@@ -91,8 +96,9 @@ def _sweep(case: Case, name: str, now: Setup, setups: Sequence[Setup], read: Cal
 
 
 def _learning(case: Case, now: Setup) -> Sweep:
-    sizes = np.linspace(now.m / 4, now.m, 7).round().astype(int)
-    orders = [learning_curve(case.model(now), case.split(now), sizes, seed=i) for i in range(6)]
+    sizes = np.linspace(now.m / 4, now.m, SIZES).round().astype(int)
+    model, split = case.model(now), case.split(now)
+    orders = [learning_curve(model, split, sizes, seed=seed) for seed in range(ORDERS)]
     train, cv = np.hstack([x.train for x in orders]), np.hstack([x.cv for x in orders])
     return Sweep("m", orders[0].values, train, cv, now.m, case.goal)
 
@@ -112,8 +118,9 @@ def _columns(case: Case, now: Setup) -> Sweep:
 
 
 def _audit(case: Case, _: Setup) -> Audit:
-    both = (case.source.draw(40, CV, live=live)[0].X[:, SUSPECT] for live in (False, True))
-    return Audit(case.story.suspect, *both)
+    archived, _means = case.source.draw(AUDITED, CV)
+    live, _means = case.source.draw(AUDITED, CV, live=True)
+    return Audit(case.story.suspect, archived.X[:, SUSPECT], live.X[:, SUSPECT])
 
 
 DIAGNOSTICS: dict[str, Callable[[Case, Setup], Sweep | Audit]] = {

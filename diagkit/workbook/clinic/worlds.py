@@ -15,6 +15,12 @@ from diagkit.folds import generator
 
 SUSPECT, SPARE, COLUMNS = 0, (7, 8), 9
 """In every story: the column that may leak, those that must be bought, and how many there are."""
+EDGE = np.sqrt(3)
+"""A column that is uniform from −EDGE to EDGE has variance 1."""
+STEEPNESS = 1.8
+"""About π/√3, at which a logistic curve is like a threshold blurred by noise of spread 1."""
+CLASS_SIGNAL, LEAK_SCALE = 0.6, 0.8
+"""How far from 0 a class puts a leaking column, and the factor that keeps most of it in range."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Source:
 
         A batch is the same rows either way, and a longer draw begins with a shorter one.
         """
-        z = generator(self.seed, batch, 0).uniform(-1, 1, (m, COLUMNS)) * np.sqrt(3)
+        z = generator(self.seed, batch, 0).uniform(-1, 1, (m, COLUMNS)) * EDGE
         luck, blur = generator(self.seed, batch, 1).standard_normal((m, 2)).T
         f = np.sum([w * z[:, term].prod(axis=1) for term, w in self.terms.items()], axis=0)
         if self.story.scale:
@@ -73,14 +79,14 @@ class Source:
             outcome = f + self.noise * luck
             mean, y = centre + spread * f, _rounded(centre + spread * outcome, 4 * spread)
         else:
-            mean = expit(1.8 * f / self.noise)
-            y = (generator(self.seed, batch, 2).random(m) < mean) * 1
-            outcome = 0.6 * (2 * y - 1)
+            mean = expit(STEEPNESS * f / self.noise)
+            y = (generator(self.seed, batch, 2).random(m) < mean).astype(int)
+            outcome = CLASS_SIGNAL * (2 * y - 1)
         if self.leak and not live:
             blurred = outcome + self.leak * self.noise * blur
-            z[:, SUSPECT] = np.clip(0.8 * blurred, -np.sqrt(3), np.sqrt(3))
+            z[:, SUSPECT] = np.clip(LEAK_SCALE * blurred, -EDGE, EDGE)
         low, high = np.transpose(list(self.story.columns.values()))
-        X = _rounded(low + (high - low) * (z / np.sqrt(3) + 1) / 2, abs(high - low))
+        X = _rounded(low + (high - low) * (z / EDGE + 1) / 2, abs(high - low))
         return Dataset(X, y, task=self.story.task, target=self.story.target), mean
 
 
