@@ -1,6 +1,9 @@
 """The `lesson` fixture, with which a test holds a lesson's prose to what its code computes."""
 
 import ast
+import runpy
+from functools import cache
+from pathlib import Path
 
 import matplotlib
 import nbformat
@@ -54,3 +57,15 @@ def lesson(request):
     matplotlib.use("agg")
     (path,) = (path for path in lessons() if request.path.stem == f"test_{path.stem}")
     return Lesson(path)
+
+
+@pytest.fixture(scope="session")
+def declared():
+    """A function from a lesson's number, such as "03", to the variables of its test file."""
+
+    @cache
+    def variables(number):
+        (path,) = Path(__file__).parent.glob(f"test_{number}_*.py")
+        return runpy.run_path(str(path))
+
+    return variables

@@ -5,6 +5,8 @@ from pytest import approx
 
 import diagkit as dk
 
+LACKS = {"three kinds of exercise", "four quiz questions"}
+
 
 def misses(lesson, team, cars):
     """On its own 30 cars, on new cars, and on new cars after learning from 300."""

@@ -1,5 +1,6 @@
 import re
 
+import draws
 import numpy as np
 import pytest
 from pytest import approx
@@ -140,3 +141,29 @@ def test_shuffled_penguins_agree_with_scikit_learn(lesson):
     theirs = metrics.log_loss(test.y, steps.predict_proba(test.X))
     assert dk.error(model, test) == approx(theirs, abs=1e-3)
     assert np.mean(np.array(lesson["rates"]) < 0.065) > 0.8
+
+
+def some_design(rng):
+    X, y = draws.table(rng, rng.integers(1, 7))
+    return X, rng.normal(size=(X.shape[1], 1)), y
+
+
+def is_a_fair_split(parts, X, y):
+    X_train, X_test, y_train, y_test = parts
+    paired = all(
+        np.array_equal(X[np.searchsorted(y, b)], a)
+        for a, b in [(X_train, y_train), (X_test, y_test)]
+    )
+    mixed = len(y) < 30 or y_train.max() > y_test.min() and y_test.max() > y_train.min()
+    sized = abs(len(y_train) - 0.7 * len(y)) < 1
+    return paired and mixed and sized and sorted([*y_train, *y_test]) == list(y)
+
+
+MUTANT_INPUTS = {
+    "matrix_cost": lambda: draws.drawn(some_design),
+    "seventy_thirty": lambda: [
+        (np.arange(2.0 * m).reshape(m, 2), np.arange(m) / 4) for m in (10, 33, 100, 555)
+    ],
+    "alarms_and_misses": lambda: draws.drawn(draws.labelled),
+}
+IS_RIGHT = {"seventy_thirty": is_a_fair_split}

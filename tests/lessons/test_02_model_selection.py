@@ -1,5 +1,6 @@
 import re
 
+import draws
 import numpy as np
 from pytest import approx
 from sklearn.model_selection import LeaveOneOut, cross_val_score
@@ -103,3 +104,16 @@ def test_choosing_on_the_wrong_rows_is_named_however_it_is_written():
     on_test = check(lambda degrees, train, cv, test: choose_degree(degrees, train, test, cv))
     assert "choose on the training rows" in on_train.text
     assert "choose on the test set" in on_test.text
+
+
+MUTANT_INPUTS = {
+    "choose_degree": lambda: draws.drawn(
+        lambda rng: (
+            (1 + rng.permutation(7)[:4]).tolist(),
+            draws.rows(rng),
+            draws.rows(rng),
+            draws.rows(rng),
+        )
+    ),
+    "leave_one_out": lambda: draws.drawn(lambda rng: (draws.model(rng), draws.rows(rng)), 8),
+}

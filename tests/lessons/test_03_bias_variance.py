@@ -1,5 +1,6 @@
 import re
 
+import draws
 import numpy as np
 from pytest import approx
 from sklearn.base import clone
@@ -112,3 +113,13 @@ def test_the_year_halves_the_error(lesson):
     assert cv[1] / lesson["curve"].cv[1].mean() == approx(0.5, abs=0.03)
     assert 0.9 * lesson["goal"] < cv[1] < lesson["goal"] < train[0]
     assert cv[-1] > 1.5 * train[-1]
+
+
+MUTANT_INPUTS = {
+    "two_errors": lambda: draws.drawn(
+        lambda rng: (draws.model(rng), draws.rows(rng), draws.rows(rng))
+    ),
+    "disagreement": lambda: draws.drawn(
+        lambda rng: (draws.model(rng), draws.rows(rng), draws.rows(rng), draws.rows(rng).X)
+    ),
+}

@@ -1,5 +1,6 @@
 import re
 
+import draws
 import numpy as np
 import pytest
 from pytest import approx
@@ -187,3 +188,18 @@ def test_a_wider_search_removes_a_third_of_the_error(lesson):
     assert np.diag(train.X.corr(), 1).min() > 0.999
     assert after / before == approx(2 / 3, abs=0.04)
     assert curves[1].cv.mean(1).min() / curves[0].cv.mean(1).min() == approx(2 / 3, abs=0.04)
+
+
+def some_costs(rng):
+    n = rng.integers(1, 7)
+    (Z, y), (Z_cv, y_cv) = draws.table(rng, n), draws.table(rng, n)
+    Z[:, 0] = Z_cv[:, 0] = 1
+    return rng.normal(size=n), rng.choice([0, 0.01, 30]), Z, y, Z_cv, y_cv
+
+
+MUTANT_INPUTS = {
+    "scaled_parts": lambda: draws.drawn(
+        lambda rng: (rng.normal(3, 2, (20, rng.integers(1, 5))), int(rng.integers(2, 20)))
+    ),
+    "three_costs": lambda: draws.drawn(some_costs),
+}

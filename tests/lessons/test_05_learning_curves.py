@@ -1,6 +1,8 @@
 import math
 import re
+from itertools import combinations, product
 
+import draws
 import numpy as np
 from pytest import approx
 from sklearn.base import clone
@@ -149,3 +151,23 @@ def test_scikit_learn_agrees_when_it_has_all_the_cars(lesson):
     lesson.says("with all 313 cars the two agree")
     assert lesson["curve"].cv[-1] == approx(-lesson["on_cv"][-1] / 2)
     assert lesson["curve"].train[-1] == approx(-lesson["on_train"][-1] / 2)
+
+
+def is_right_to_a_row(got, *arguments):
+    wanted = dk.exercise("rows_needed").answer(*arguments)
+    return got == np.floor(wanted) or np.shape(got) == () and np.isclose(got, wanted, 1e-6, 1e-12)
+
+
+MUTANT_INPUTS = {
+    "curve_point": lambda: draws.drawn(
+        lambda rng: (draws.model(rng), draws.rows(rng), draws.rows(rng), int(rng.integers(6, 13)))
+    ),
+    "rows_needed": lambda: [
+        (j_train, j_cv, m, goal)
+        for (j_train, j_cv), m, goal in product(
+            combinations(draws.LEVELS, 2), [7, 1000], draws.LEVELS
+        )
+        if goal < j_cv
+    ],
+}
+IS_RIGHT = {"rows_needed": is_right_to_a_row}

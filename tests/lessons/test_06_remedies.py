@@ -1,5 +1,7 @@
 import re
+from itertools import product
 
+import draws
 import numpy as np
 from pytest import approx
 from sklearn.feature_selection import SelectKBest, f_regression
@@ -123,3 +125,15 @@ def test_the_advised_model_beats_every_plain_degree(lesson):
 def test_the_age_is_worth_recording(lesson):
     lesson.says("pass it as `extra`", "worth more than any change to the model")
     assert lesson["asked"].remedies[0].name == "more features"
+
+
+MUTANT_INPUTS = {
+    "worth_trying": lambda: list(product(draws.LEVELS, repeat=3)),
+    "error_with_fewer": lambda: draws.drawn(
+        lambda rng: (
+            rng.normal(size=(40, 9)),
+            rng.normal(size=40),
+            *rng.integers([12, 1], [39, 10]),
+        )
+    ),
+}

@@ -1,5 +1,7 @@
 import re
+from itertools import product
 
+import draws
 import numpy as np
 from pytest import approx
 
@@ -117,3 +119,22 @@ def test_a_wide_network_reads_the_digits_best(lesson):
     assert reader.cv[:3].min() > 3 * reader.cv.min()
     assert reader.best.hidden == (40,) and len(lesson["parts"].train) == 600
     assert weights(64, 40, 10) == approx(3000, abs=20)
+
+
+def some_networks(rng):
+    split = dk.Split(*(draws.rows(rng, "ring") for _ in range(3)))
+    return [
+        dk.Network((n,), rng.uniform(0.05, 1)).fit(split.train.X, split.train.y)
+        for n in (5, 1, 3, 7)
+    ], split
+
+
+MUTANT_INPUTS = {
+    "pick_network": lambda: draws.drawn(some_networks, 10),
+    "stopping_epoch": lambda: [
+        (list(j_cv), patience)
+        for epochs in range(1, 7)
+        for j_cv in product([0.2, 0.3, 4.0], repeat=epochs)
+        for patience in range(1, 5)
+    ],
+}

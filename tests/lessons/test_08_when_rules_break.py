@@ -1,11 +1,14 @@
 import re
 
+import draws
 import numpy as np
 from pytest import approx
 from sklearn.metrics import recall_score
 from sklearn.model_selection import GroupShuffleSplit
 
 import diagkit as dk
+
+LACKS = {"four quiz questions"}
 
 
 def hold_out_groups(groups, n):
@@ -15,11 +18,6 @@ def hold_out_groups(groups, n):
 
 def share_caught(y, h, threshold):
     return recall_score(y, ~(h < threshold))
-
-
-def test_second_solutions_pass():
-    for second in (hold_out_groups, share_caught):
-        dk.exercise(second.__name__).require(second)
 
 
 def test_the_concrete_model_breaks_its_promise(lesson):
@@ -117,3 +115,19 @@ def test_folds_by_mix_choose_the_better_model(lesson):
     assert lesson["by_mix"].best == 2 and got / before == approx(0.5, abs=0.05)
     assert got < 1.25 * lesson["by_mix"].cv.mean(axis=1).min()
     assert lesson["by_rows"] > 25 and lesson["by_mixes"] < 3
+
+
+def holds_whole_groups(mask, groups, n):
+    held = set(groups[mask])
+    return len(held) == n and list(mask) == [each in held for each in groups]
+
+
+MUTANT_INPUTS = {
+    "hold_out_groups": lambda: draws.drawn(
+        lambda rng: (rng.permutation(np.arange(40) % 9 * 5), int(rng.integers(1, 9)))
+    ),
+    "share_caught": lambda: draws.drawn(
+        lambda rng: (*draws.labelled(rng)[::-1], rng.choice([0.2, 0.5, 1]))
+    ),
+}
+IS_RIGHT = {"hold_out_groups": holds_whole_groups}

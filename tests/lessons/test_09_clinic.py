@@ -5,6 +5,8 @@ import diagkit as dk
 from diagkit.workbook.clinic.cases import REMEDIES
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE
 
+LACKS = {"three kinds of exercise", "four quiz questions"}
+
 
 def test_the_price_list_is_the_clinics(lesson):
     lesson.says("1 coin each", "Trying all three would cost 10 coins", *DIAGNOSTICS)

@@ -11,6 +11,7 @@ import diagkit as dk
 from diagkit.cli import main
 from diagkit.lessons.notebooks import lessons
 
+LACKS = {"three kinds of exercise", "four quiz questions", "a link to the next"}
 (PATH,) = (path for path in lessons() if path.name.startswith("10"))
 CELLS = nbformat.read(PATH, 4).cells
 

@@ -1,18 +1,17 @@
 """What holds for every lesson as it is stored. docs/lessons.md describes these conventions."""
 
 import re
-import runpy
 from pathlib import Path
 
 import nbformat
 import pytest
 
+import diagkit.lessons
 from diagkit.lessons.catalogue import exercises
 from diagkit.lessons.notebooks import lessons
 from diagkit.teaching.editions import exercise_cells
 
 PATHS = list(lessons())
-COURSE = [path for path in PATHS if "01" <= path.name[:2] <= "07"]
 OPTION = re.compile(
     r"<details><summary>(.+)</summary>\n\n> \*\*(✓ Yes|✗ No)\.\*\* ((?:.+\n)+)\n</details>"
 )
@@ -32,6 +31,16 @@ def outputs(path):
 
 def tagged(path, tag):
     return [cell for cell in cells(path, "markdown") if tag in cell.metadata.get("tags", [])]
+
+
+def exercises_of(path):
+    return exercises().get(path.name[:2], [])
+
+
+@pytest.fixture
+def lacks(path, declared):
+    """The usual parts that a lesson's test file says it goes without."""
+    return declared(path.name[:2]).get("LACKS", set())
 
 
 def claims_file(path):
@@ -75,9 +84,17 @@ def test_every_picture_is_sharp_and_has_alternative_text(path):
 
 
 @each(PATHS[:-1])
-def test_a_lesson_ends_with_a_link_to_the_next(path):
-    following = f"{int(path.name[:2]) + 1:02}"
-    assert re.search(rf"\]\({following}_\w+\.ipynb\)", cells(path, "markdown")[-1].source)
+def test_a_lesson_ends_with_a_link_to_the_next(path, lacks):
+    following = PATHS[PATHS.index(path) + 1]
+    linked = f"]({following.name})" in cells(path, "markdown")[-1].source
+    assert linked or "a link to the next" in lacks
+
+
+def test_each_lesson_has_a_number_of_its_own_and_each_folder_of_code_a_lesson():
+    numbers = [path.name[:2] for path in PATHS]
+    folders = Path(diagkit.lessons.__file__).parent.glob("lesson_*/*.py")
+    assert len(set(numbers)) == len(numbers)
+    assert {file.parent.name.removeprefix("lesson_") for file in folders} <= set(numbers)
 
 
 @each(PATHS)
@@ -94,25 +111,27 @@ def test_a_lesson_has_a_file_that_tests_its_claims(path):
 @each(PATHS)
 def test_each_exercise_appears_once_and_untried(path):
     found = list(exercise_cells(nbformat.read(path, 4)))
-    declared = exercises().get(path.name[:2], [])
-    assert sorted(ex.name for _, ex, _ in found) == sorted(ex.name for ex in declared)
+    assert sorted(ex.name for _, ex, _ in found) == sorted(ex.name for ex in exercises_of(path))
     for cell, _, _ in found:
         assert "Not tried yet" in cell.outputs[-1].data["text/plain"], cell.source
 
 
-@each(COURSE)
-def test_a_second_solution_written_another_way_passes(path):
-    second = runpy.run_path(str(claims_file(path)))
-    for ex in exercises()[path.name[:2]]:
+@each(PATHS)
+def test_a_second_solution_written_another_way_passes(path, declared):
+    for ex in exercises_of(path):
         if ex.kind != "read":
-            ex.require(second[ex.name])
+            ex.require(declared(path.name[:2])[ex.name])
 
 
-@each(COURSE)
-def test_a_lesson_has_three_kinds_of_exercise_a_prediction_and_a_quiz(path):
-    assert {ex.kind for ex in exercises()[path.name[:2]]} == {"write", "read", "bug"}
-    assert tagged(path, "predict")
-    assert len(tagged(path, "quiz")) >= 4
+@each(PATHS)
+def test_a_lesson_has_three_kinds_of_exercise_a_prediction_and_a_quiz(path, lacks):
+    kinds = {ex.kind for ex in exercises_of(path)}
+    has = {
+        "three kinds of exercise": kinds == {"write", "read", "bug"},
+        "a prediction": bool(tagged(path, "predict")),
+        "four quiz questions": len(tagged(path, "quiz")) >= 4,
+    }
+    assert {part for part in has if not has[part]} == lacks - {"a link to the next"}
 
 
 @each(PATHS)
@@ -126,7 +145,8 @@ def test_each_question_has_one_right_option_and_a_reason_for_every_option(path):
             assert not re.search(r"[$`]|\*\*", label), f"Markdown is not rendered in {label!r}"
 
 
-@each(COURSE)
+@each(PATHS)
 def test_the_right_option_is_not_always_in_one_place(path):
     verdicts = [[x[1] for x in OPTION.findall(cell.source)] for cell in tagged(path, "quiz")]
-    assert len({question.index("✓ Yes") for question in verdicts}) > 1
+    places = [question.index("✓ Yes") for question in verdicts]
+    assert len(places) < 2 or len(set(places)) > 1

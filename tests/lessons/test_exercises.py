@@ -58,8 +58,14 @@ def test_a_question_offers_its_right_words_and_none_has_two_meanings(ex):
 def test_the_exercises_load_and_a_check_runs_with_numpy_alone():
     program = """
 import sys
-sys.modules.update(dict.fromkeys(["pandas", "scipy", "sklearn", "matplotlib", "IPython"]))
+
+class Absent:
+    def find_spec(self, name, *_):
+        if name.partition(".")[0] not in {"numpy", "diagkit", *sys.stdlib_module_names}:
+            raise ModuleNotFoundError(name, name=name)
+
 import diagkit as dk
+sys.meta_path.insert(0, Absent())
 ex = dk.exercise("share_caught")
 assert ex.check(ex.answer) and not ex.check(lambda y, h, threshold: 1 / 0) and ex.hint().text
 """

@@ -71,7 +71,7 @@ def test_starting_inside_the_lessons_makes_no_second_copy(copy, monkeypatch):
 
 def test_the_lessons_can_be_copied_without_starting_a_server(tmp_path):
     assert main(["lab", "--copy", str(tmp_path)]) == 0
-    assert len(list(tmp_path.glob("*.ipynb"))) == 11
+    assert sorted(x.name for x in tmp_path.glob("*.ipynb")) == [x.name for x in lessons()] != []
 
 
 def test_a_fresh_copy_has_every_cell_and_no_output(tmp_path):
