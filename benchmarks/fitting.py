@@ -24,7 +24,8 @@ from sklearn.tree import DecisionTreeRegressor
 
 import diagkit as dk
 import diagkit.progress
-from diagkit.folds import resample, shrink
+from diagkit.course.curves import smaller_folds
+from diagkit.engine.resampling import resample
 
 LAMS = dk.LAMBDAS[1:]
 HAS_ALPHA = "alpha" in LogisticRegression().get_params()
@@ -114,7 +115,7 @@ def sweeps(shape: str, data: dk.Dataset, degree: int, top: int, target: float) -
     most = min(len(fold.train) for fold in folds)
     sizes = np.linspace(most // 8, most, 8).astype(int)
     # scikit-learn takes each fold's first rows, so list them in the order in which we add them.
-    nested = shrink(data, folds, [*sizes], 0)
+    nested = smaller_folds(data, folds, [*sizes], 0)
     ordered = [
         (pd.unique(np.concatenate([part.train for part in nested[f :: len(folds)]])), fold.cv)
         for f, fold in enumerate(folds)

@@ -45,7 +45,7 @@ def register(commands: Any) -> None:
 def run(args: Namespace) -> None:
     import json
 
-    from diagkit.diagnosis import diagnose
+    from diagkit.advice.examination import diagnose
     from diagkit.tables import read_table
 
     if args.html and args.html.exists() and args.file.exists() and args.html.samefile(args.file):
@@ -66,7 +66,8 @@ def run(args: Namespace) -> None:
 def _model(args: Namespace, task: str) -> Any:
     from sklearn import ensemble, neighbors, pipeline, tree
 
-    from diagkit import models
+    from diagkit.engine.estimators import Network, starting_line
+    from diagkit.engine.powers import Powers
 
     given = {"degree": args.degree, "lam": args.lam}
     settings = {name: value for name, value in given.items() if value is not None}
@@ -74,9 +75,9 @@ def _model(args: Namespace, task: str) -> Any:
         if name not in SETTINGS.get(args.model, ()):
             raise InputError(f"--{name} does not apply to --model {args.model}. Leave it out.")
     if args.model == "line":
-        return models.starting_line(task).set_params(**settings)
+        return starting_line(task).set_params(**settings)
     if args.model == "network":
-        return models.Network(**settings)
+        return Network(**settings)
     regressor, classifier = {
         "tree": (tree.DecisionTreeRegressor, tree.DecisionTreeClassifier),
         "forest": (ensemble.RandomForestRegressor, ensemble.RandomForestClassifier),
@@ -87,4 +88,4 @@ def _model(args: Namespace, task: str) -> Any:
         "neighbours": (neighbors.KNeighborsRegressor, neighbors.KNeighborsClassifier),
     }[args.model]
     estimator = regressor() if task == "regression" else classifier()
-    return pipeline.make_pipeline(models.Powers(), estimator)
+    return pipeline.make_pipeline(Powers(), estimator)

@@ -26,8 +26,8 @@ def register(commands: Any) -> None:
 
 
 def run(args: Namespace) -> None:
-    from diagkit.data import count
     from diagkit.teaching.exports import write_export
+    from diagkit.wording import count
 
     files = resolve_name(EDITIONS[args.edition][0])()
     write_export(args.folder, files)

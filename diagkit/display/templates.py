@@ -6,8 +6,7 @@ import posixpath
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from diagkit.data import count
-from diagkit.plots.style import number
+from diagkit.wording import count, number
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -3,7 +3,8 @@
 from diagkit.plots.advice import forecast, gains
 from diagkit.plots.errors import bars, curve, intervals, level
 from diagkit.plots.fits import boundary, fit, grid, points
-from diagkit.plots.style import COLORS, PARTS, legend, literal, number, panels
+from diagkit.plots.style import COLORS, PARTS, legend, literal, panels
+from diagkit.wording import number
 
 __all__ = [
     "COLORS",

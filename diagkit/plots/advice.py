@@ -14,8 +14,8 @@ from diagkit.plots.style import COLORS
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from diagkit.curves import Curve
-    from diagkit.evaluation import Estimate
+    from diagkit.engine.curves import Curve
+    from diagkit.engine.estimates import Estimate
 
 
 def forecast(

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from diagkit.plots.style import COLORS, PARTS, legend, literal, number, panels
+from diagkit.plots.style import COLORS, PARTS, legend, literal, panels
+from diagkit.wording import number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from diagkit.evaluation import Estimate
+    from diagkit.engine.estimates import Estimate
 
 
 def _short(value: Any) -> str:

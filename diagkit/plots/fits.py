@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array, Dataset, Table
+from diagkit.course import Array, Dataset
+from diagkit.course.dataset import Table
 from diagkit.errors import InputError
 from diagkit.plots.style import COLORS, PARTS, legend, literal, panels
 

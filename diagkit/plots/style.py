@@ -30,18 +30,6 @@ PARTS: dict[str, dict[str, Any]] = {
 """Keywords for `ax.plot`. The `gid` lets an explorer hide one part of a picture."""
 
 
-def number(value: float) -> str:
-    """Three significant digits, without an exponent where people would write none.
-
-    Examples
-    --------
-    >>> [number(each) for each in (0.012345, 2.0, 2412345.6, 3e-9)]
-    ['0.0123', '2', '2,410,000', '3e-09']
-    """
-    short = f"{value:.3g}"
-    return f"{float(short):,.0f}" if 999.5 <= abs(value) < 1e12 else short
-
-
 def literal(text: object) -> str:
     """`text` for matplotlib to show as typed, not as a formula."""
     return str(text).replace("$", r"\$")

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array
+from diagkit.course import Array
 from diagkit.tables.dates import is_season, read_dates, read_times
 from diagkit.tables.numbers import BLANK, read_numbers
 from diagkit.tables.wording import lines, listed

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array
+from diagkit.course import Array
 
 AMBIGUOUS = "the dates do not show which part is the day, the month or the year"
 _NAMES = "january february march april may june july august september october november december"

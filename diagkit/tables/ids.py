@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array
+from diagkit.course import Array
 from diagkit.tables.numbers import whole
 
 _SURELY_PEOPLE = "patient|participant|respondent|speaker|writer|donor|proband|kunde|teilnehmer"

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from diagkit.data import Array, count
+from diagkit.course import Array
 from diagkit.errors import InputError
 from diagkit.tables.columns import tidied
 from diagkit.tables.header import find_header, fitted, reach
 from diagkit.tables.sources import Text, refuse_large
 from diagkit.tables.wording import lines, listed, too_few
+from diagkit.wording import count
 
 
 @dataclass(frozen=True)

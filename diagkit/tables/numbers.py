@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array
+from diagkit.course import Array
 
 BLANK = frozenset(
     ["", "?", "-", "--", "–", "—", ".", "..", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a"]

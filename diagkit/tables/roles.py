@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from diagkit.data import Dataset, count
-from diagkit.data.dataset import MAX_CLASSES
+from diagkit.course import Dataset, split
+from diagkit.course.dataset import MAX_CLASSES
+from diagkit.engine.resampling import resample
 from diagkit.errors import InputError, unknown
-from diagkit.folds import resample, split
 from diagkit.tables.columns import read_labels, tidied
 from diagkit.tables.holdout import Holdout, holdouts
 from diagkit.tables.ids import is_id, words
@@ -19,6 +19,7 @@ from diagkit.tables.loading import LoadedTable, load_table
 from diagkit.tables.numbers import BLANK, whole
 from diagkit.tables.sources import Source
 from diagkit.tables.wording import LEAST_ROWS, by_column, listed, too_few
+from diagkit.wording import count
 
 Column: TypeAlias = str | int
 

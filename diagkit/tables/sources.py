@@ -18,7 +18,7 @@ import chardet
 from clevercsv import Detector
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from diagkit.data import MAX_COLUMNS, MAX_ROWS
+from diagkit.course.dataset import MAX_COLUMNS, MAX_ROWS
 from diagkit.errors import InputError, unknown
 from diagkit.tables.wording import listed
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from diagkit.data import Array
+from diagkit.course import Array
 
 _TOTAL = r"(grand |sub-? ?)?(totals?|totaal|totale|totaux|sum|summe|suma|gesamt|合计|合計|итого)"
 _MEAN = "average|avg|mean|median|overall|mittelwert|moyenne"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from diagkit.data import count
 from diagkit.errors import InputError
+from diagkit.wording import count
 
 LEAST_ROWS = 8
 

@@ -3,11 +3,11 @@
 from math import ceil
 from typing import Any
 
-from diagkit.data import Split, count
+from diagkit.course import Split, split
 from diagkit.errors import InputError
-from diagkit.folds import split
 from diagkit.tables import LoadedTable, read_table
 from diagkit.tables.wording import LEAST_ROWS
+from diagkit.wording import count
 
 SHARES = (0.8, 0.2)
 LEAST_FILE_ROWS = ceil(LEAST_ROWS / SHARES[0])

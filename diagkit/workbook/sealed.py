@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from diagkit import plots
-from diagkit.data import Dataset
+from diagkit.course import Dataset
+from diagkit.engine.scoring import error
 from diagkit.errors import InputError
-from diagkit.evaluation import error
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

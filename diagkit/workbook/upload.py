@@ -10,13 +10,14 @@ from typing import Any, get_args
 
 import ipywidgets as w
 
-from diagkit.data import Dataset, Split, Task
-from diagkit.diagnosis import Diagnosis, diagnose
+from diagkit.advice.diagnosis import Diagnosis
+from diagkit.advice.examination import diagnose
+from diagkit.course import Dataset, Split, Task
 from diagkit.display.bundle import Bundle, widget_bundle
 from diagkit.display.reruns import this_call
 from diagkit.display.templates import render
+from diagkit.engine.estimators import Linear, Logistic, starting_line
 from diagkit.errors import InputError
-from diagkit.models import Linear, Logistic, starting_line
 from diagkit.plots.style import panels, png
 from diagkit.progress import progress
 from diagkit.tables import LoadedTable, load_table
@@ -105,7 +106,7 @@ class Upload:
         self.box = w.VBox([self._source, head, self.sheet, choices, self.button, self.status])
         self.box.add_class("dk-upload")
 
-        self._open((files("diagkit.samples") / "data" / EXAMPLE).read_bytes(), EXAMPLE)
+        self._open((files("diagkit.engine.samples") / "data" / EXAMPLE).read_bytes(), EXAMPLE)
         self.inputs["target"].value = EXAMPLE_TARGET
         self._parts = self._split()
         for widget in self.inputs.values():

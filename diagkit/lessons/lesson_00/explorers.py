@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.data import Dataset
+from diagkit.course import Dataset
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
-from diagkit.models import Linear
-from diagkit.samples import sample
+from diagkit.engine.estimators import Linear
+from diagkit.engine.samples import sample
 
 MOST = 300
 TOP = 10

@@ -7,14 +7,14 @@ from matplotlib.axes import Axes
 from scipy.special import expit, logit
 
 from diagkit import plots
-from diagkit.data import Array, Dataset, Split
+from diagkit.course import Array, Dataset, Split, split
 from diagkit.display.controls import Choice, Redraw, Slider, Toggle
 from diagkit.display.explorer import Explorer
-from diagkit.evaluation import Evaluation, error, evaluate
-from diagkit.folds import split
-from diagkit.metrics.named import log_loss
-from diagkit.models import Linear, Logistic
-from diagkit.samples import sample
+from diagkit.engine.estimators import Linear, Logistic
+from diagkit.engine.evaluation import Evaluation, evaluate
+from diagkit.engine.metrics.named import log_loss
+from diagkit.engine.samples import sample
+from diagkit.engine.scoring import error
 
 ROWS = 30
 SHUFFLES = 100

@@ -6,11 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.data import Array
+from diagkit.course import Array, world
 from diagkit.display.controls import Choice, Redraw, Slider
 from diagkit.display.explorer import Explorer
 from diagkit.lessons.marker import mark_setting
-from diagkit.samples import world
 
 COUNTS = [1, 2, 3, 5, 10, 20, 30, 50, 100]
 HELD_OUT = [5, 10, 15, 30, 100]

@@ -6,13 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.curves import Curve, validation_curve
-from diagkit.data import Split
+from diagkit.course import Split, world
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.engine.curves import Curve, validation_curve
+from diagkit.engine.estimators import Linear
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import Linear
-from diagkit.samples import world
 
 DEGREES = range(1, 13)
 

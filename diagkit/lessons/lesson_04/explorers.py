@@ -7,13 +7,12 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from diagkit import plots
-from diagkit.curves import Curve, validation_curve
-from diagkit.data import Array, Split
+from diagkit.course import LAMBDAS, Array, Split, world
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.engine.curves import Curve, validation_curve
+from diagkit.engine.estimators import Linear, Logistic
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import LAMBDAS, Linear, Logistic
-from diagkit.samples import world
 
 # The course grid, doubled until the fit is nearly flat.
 DOUBLINGS = (*LAMBDAS, *(LAMBDAS[-1] * 2**k for k in range(1, 7)))

@@ -7,13 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from diagkit import plots
-from diagkit.curves import learning_curve
-from diagkit.data import Array, Dataset
+from diagkit.course import Array, Dataset, world
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.engine.curves import learning_curve
+from diagkit.engine.estimators import Linear
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import Linear
-from diagkit.samples import world
 
 SIZES = (12, 15, 20, 25, 30, 40, 50, 65, 80, 100, 150, 200, 300)
 DRAWS, SHOWN, TOP = 40, 5, 0.4

@@ -7,13 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.data import Array
+from diagkit.course import Array, World
 from diagkit.display.controls import Choice, Redraw, Slider
 from diagkit.display.explorer import Explorer
-from diagkit.evaluation import error
+from diagkit.engine.estimators import Linear
+from diagkit.engine.scoring import error
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import Linear
-from diagkit.samples import World
 
 GOAL, TOP = 0.9, 3.5
 TEAMS = {"cautious": {"m": 400, "degree": 1, "lam": 300}, "bold": {"m": 70, "degree": 2, "lam": 1}}

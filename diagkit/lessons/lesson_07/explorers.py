@@ -5,13 +5,12 @@ from functools import lru_cache
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.data import Dataset
+from diagkit.course import LAMBDAS, Dataset, world
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
-from diagkit.evaluation import error
+from diagkit.engine.estimators import Network
+from diagkit.engine.scoring import error
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import LAMBDAS, Network
-from diagkit.samples import world
 
 LAMS = LAMBDAS[1:]
 

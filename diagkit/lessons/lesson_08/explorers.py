@@ -6,13 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from diagkit import plots
-from diagkit.curves import learning_curve
-from diagkit.data import Array
+from diagkit.course import Array, World, world
 from diagkit.display.controls import Redraw, Slider
 from diagkit.display.explorer import Explorer
+from diagkit.engine.curves import learning_curve
+from diagkit.engine.estimators import Linear, Logistic
 from diagkit.lessons.marker import mark_setting
-from diagkit.models import Linear, Logistic
-from diagkit.samples import World, world
 
 SIZES = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 80]
 TERMS = SIZES[1:8]

@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from diagkit.data import count
 from diagkit.errors import InputError
 from diagkit.teaching.exports import write_export
 from diagkit.teaching.homework.answers import QUESTIONS
 from diagkit.teaching.homework.key import Key, Student, key_beside
 from diagkit.teaching.homework.marking import feedback, mark
 from diagkit.teaching.homework.papers import Pile, collect
+from diagkit.wording import count
 
 
 def grade(folder: Path, out: Path, key_path: Path | None = None) -> list[str]:

@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from diagkit.data import count
 from diagkit.errors import InputError, unknown
 from diagkit.files import write_whole
 from diagkit.progress import progress
@@ -14,6 +13,7 @@ from diagkit.teaching.homework.answers import stamps
 from diagkit.teaching.homework.key import Key, Student, key_beside
 from diagkit.teaching.homework.namesakes import Row, recognise
 from diagkit.teaching.homework.sheets import draw_sheet
+from diagkit.wording import count
 
 MOST_STUDENTS = 3000
 

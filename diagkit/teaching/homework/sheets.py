@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from diagkit.curves import validation_curve
-from diagkit.data import Dataset, Split
+from diagkit.course import Dataset, Split
 from diagkit.display.templates import render
+from diagkit.engine.curves import validation_curve
 from diagkit.teaching.homework.answers import VERDICTS
 from diagkit.teaching.homework.key import FORMAT
 from diagkit.workbook.clinic.cases import Case

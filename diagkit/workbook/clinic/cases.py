@@ -13,9 +13,9 @@ import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from diagkit.data import Array, Dataset, Split
-from diagkit.evaluation import error
-from diagkit.models import Linear, Logistic
+from diagkit.course import Array, Dataset, Split
+from diagkit.engine.estimators import Linear, Logistic
+from diagkit.engine.scoring import error
 from diagkit.workbook.clinic.worlds import SPARE, SUSPECT, Source
 
 TRAIN, CV, TEST, TRUTH, REFITS = range(5)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from diagkit import plots
-from diagkit.curves import SYMBOLS, learning_curve
-from diagkit.data import Array
+from diagkit.course import Array
+from diagkit.engine.curves import SYMBOLS, learning_curve
 from diagkit.workbook.clinic.cases import CV, LAMS, MOST_TERMS, Case, Setup
 from diagkit.workbook.clinic.pages import Page, words
 from diagkit.workbook.clinic.worlds import SUSPECT

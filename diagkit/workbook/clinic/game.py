@@ -7,9 +7,9 @@ from secrets import choice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from diagkit import plots
-from diagkit.data import count
+from diagkit.course import generator
 from diagkit.errors import InputError, unknown, whole
-from diagkit.folds import generator
+from diagkit.wording import count
 from diagkit.workbook.clinic.cases import REMEDIES, Setup
 from diagkit.workbook.clinic.debrief import ALLOWANCE, Debrief
 from diagkit.workbook.clinic.diagnostics import DIAGNOSTICS, FEE, Audit, Sweep

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from diagkit.display.results import picture
 from diagkit.display.templates import render
+from diagkit.engine.result import Result
 from diagkit.plots import number
-from diagkit.report import Result, picture
 
 
 def against(error: float, goal: float) -> str:

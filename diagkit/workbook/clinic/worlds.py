@@ -10,8 +10,7 @@ from importlib.resources import files
 import numpy as np
 from scipy.special import expit
 
-from diagkit.data import Array, Dataset, Task
-from diagkit.folds import generator
+from diagkit.course import Array, Dataset, Task, generator
 
 SUSPECT, SPARE, COLUMNS = 0, (7, 8), 9
 """In every story: the column that may leak, those that must be bought, and how many there are."""

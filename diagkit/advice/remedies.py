@@ -1,0 +1,130 @@
+"""The remedies. To add one, write a function that yields candidates and list it in `TREATMENTS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from diagkit.advice import recipes, tuning
+from diagkit.advice.candidates import Candidate
+from diagkit.advice.patient import Patient
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """All there is to say about a remedy, before it is tried.
+
+    Attributes
+    ----------
+    name : str
+        What the lessons and the report call it.
+    candidates : function of a Patient
+        The models that apply it to the user's. `Patient` has methods that make them.
+    untested : str, or function of a Patient
+        Why there may be no candidate.
+    growth : int, optional
+        It is no change of model but this many times the rows, whose gain has to be forecast.
+    any_lam : bool
+        Its candidates may come with any λ. Otherwise only a larger one is put down to it.
+    """
+
+    name: str
+    candidates: Callable[[Patient], Iterable[Candidate]] = lambda patient: ()
+    untested: str | Callable[[Patient], str] = "it does not apply to this model"
+    growth: int | None = None
+    any_lam: bool = False
+
+    def proposed(self, patient: Patient) -> list[Candidate]:
+        """Its candidates, under its name."""
+        found = self.candidates(patient)
+        return [replace(each, remedy=self.name) if each.credited else each for each in found]
+
+    def why_untested(self, patient: Patient) -> str:
+        return self.untested(patient) if callable(self.untested) else self.untested
+
+
+def fewer_features(patient: Patient) -> Iterator[Candidate]:
+    for degree in range(1, min(patient.degree, tuning.HIGHEST_DEGREE + 1)):
+        if degree <= tuning.EVERY_DEGREE or degree % 2 == 0:
+            yield from patient.retuned(patient.with_degree(degree), long_shot=degree > 2)
+    columns = patient.columns
+    if patient.recipe and patient.degree > 1 and columns > 1:
+        yield from patient.retuned(patient.with_terms(products=False))
+    sizes = {columns // part for part in tuning.KEPT_PARTS}
+    if patient.quick:
+        sizes.add(min(columns // tuning.HANDFUL_PART, tuning.HANDFUL))
+    for size in sizes - {0}:
+        yield from patient.retuned(patient.keeping(size), long_shot=True)
+
+
+def larger_lam(patient: Patient) -> Iterator[Candidate]:
+    return (patient.turned(turn) for turn in patient.turns if turn.stiffer)
+
+
+def smaller_lam(patient: Patient) -> Iterator[Candidate]:
+    return (patient.turned(turn) for turn in patient.turns if not turn.stiffer)
+
+
+def no_smaller_lam(patient: Patient) -> str:
+    if patient.unchanged.lam == 0:
+        return "λ is already 0"
+    return "the model has no known setting that would loosen it further"
+
+
+def polynomial_features(patient: Patient) -> Iterator[Candidate]:
+    if patient.degree_setting:
+        yield from _higher_degrees(patient)
+    if patient.recipe or not patient.degree_setting:
+        yield from _gentle_polynomials(patient)
+
+
+def _higher_degrees(patient: Patient) -> Iterator[Candidate]:
+    steps = 4 if patient.columns <= 2 and patient.quick else 2
+    for step in range(1, steps + 1):
+        degree = patient.degree + step
+        if recipes.affordable(patient.data, patient.columns, degree, long_shot=step > 1):
+            if patient.recipe:
+                candidate = patient.with_terms(degree=degree, products=True)
+            else:
+                candidate = patient.with_degree(degree)
+            yield from patient.retuned(candidate, long_shot=degree > 2 and patient.quick)
+
+
+def _gentle_polynomials(patient: Patient) -> Iterator[Candidate]:
+    gentle = recipes.gentle(patient.data, patient.kinds)
+    if not patient.quick:  # leave out the line, and for a slow model all but the first curve
+        gentle = gentle[1:] if patient.linear else gentle[1:2]
+    tame = patient.recipe is not None and patient.recipe.tame
+    for recipe in gentle:
+        # Beside an untamed polynomial, a gentle one of higher degree is no more flexible.
+        comparable = patient.degree == 1 or (tame and recipe["products"])
+        adds = comparable and recipe["degree"] > patient.degree
+        candidate = patient.with_terms(**recipe)
+        picks = candidate.picks or bool(recipe["keep"])
+        yield from patient.retuned(replace(candidate, credited=adds, picks=picks))
+
+
+def more_features(patient: Patient) -> Iterator[Candidate]:
+    if patient.extra is not None:
+        yield patient.with_extra(patient.extra)
+
+
+MORE_EXAMPLES = Treatment("more examples", growth=tuning.GROWTH)
+MORE_FEATURES = Treatment(
+    "more features", more_features, "pass candidate columns as extra= to measure them"
+)
+TREATMENTS = (
+    MORE_EXAMPLES,
+    Treatment("fewer features", fewer_features, "there is no feature to spare"),
+    Treatment(
+        "larger λ", larger_lam, "the model has no known setting that would stiffen it further"
+    ),
+    Treatment("smaller λ", smaller_lam, no_smaller_lam),
+    Treatment(
+        "polynomial features",
+        polynomial_features,
+        "a higher degree would need too many terms",
+        any_lam=True,
+    ),
+    MORE_FEATURES,
+)

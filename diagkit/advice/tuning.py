@@ -1,0 +1,158 @@
+"""Every tuned number behind the advice, with its meaning.
+
+They were set on the public tables of benchmarks/advice.py and the generated problems of
+benchmarks/verdicts.py. m is the number of rows. A ratio of errors is usually given as its
+logarithm, so 0.1 means about 10%.
+"""
+
+# ---- Folds
+
+FEW_ROWS, FOLDS_FOR_FEW = 500, 10
+"""Up to so many rows, there are so many folds."""
+ENOUGH_CV_ROWS, ENOUGH_IF_QUICK = 4000, 20_000
+"""A large table's folds stop once so many rows have been scored, or so many for a quick model…"""
+ENOUGH_OF_A_CLASS = 100
+"""…and so many of the rarest class."""
+MANY_CLASSES = 5
+"""With this many classes, no model is quick."""
+CURVE_SHARES, SLOW_CURVE_SHARES = (0.15, 0.3, 0.5, 0.75), (0.2, 0.45)
+"""The smaller sizes on the learning curve, as shares of a fold's training rows."""
+
+# ---- Candidates
+
+LAMS = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01)
+"""The λs tried with the course's polynomials."""
+TINY_LAMS = (1e-3, 1e-4, 1e-5)
+"""Regression also gets these, which cost it nothing."""
+MANY_ROWS, COARSE_LAMS = 3000, (1000, 100, 10, 1, 0.1)
+"""Classification on more rows than this gets only these…"""
+WEAKEST = 2500
+"""…and on fewer, no λ under both 1 and WEAKEST/m²."""
+NEAR_STEPS = (0.01, 0.1, 0.3, 3, 10)
+"""Multiples of the model's own λ, tried where they fall outside the grid."""
+OTHER_LAMS, OTHER_STEPS = (0.01, 0.1, 1, 10, 100, 1000), (0.01, 0.1, 0.3, 3, 10, 100)
+"""For anyone else's penalty: these values, and these multiples of its own."""
+PAIRED_LAMS = (0.1, 1, 10, 100)
+"""Those tried with other features, in anyone else's linear model."""
+MAX_TERMS, MAX_CELLS = 350, 40_000_000
+"""No candidate has more terms, or more rows × terms. One that seldom wins gets half the terms…"""
+FEW_TERMS = 130
+"""…and no more of them than rows, unless that is under this."""
+EVERY_DEGREE, HIGHEST_DEGREE = 6, 12
+"""Every lower degree is tried up to the first, and the even ones up to the second."""
+KEPT_PARTS = (2, 4, 10)
+"""Fewer features keeps a half, a quarter or a tenth of the columns…"""
+HANDFUL, HANDFUL_PART = 5, 30
+"""…or one in thirty, up to five."""
+CURVES = {"degree": 3, "products": False, "damping": 4}
+"""A gentle polynomial: a curve for each column."""
+PAIRS = {"degree": 2, "damping": 40}
+"""Products of pairs, or on a wide table…"""
+BEST_PAIRS = {"degree": 2, "damping": 4, "keep": 15}
+"""…those of its best columns."""
+DAMPING_BY_DEGREE = {3: 4, 4: 4, 6: 2, 9: 2}
+"""Higher degrees, for tables of few columns."""
+SMALL_NETWORK = 25
+"""A network with fewer units in a layer is tried with this many."""
+DEEPEST_BOOSTED = 8
+RATE_STEP, USUAL_RATE = 3, 0.1
+"""A learning rate is multiplied and divided by the first, and tried at the second."""
+TREES = {"learning_rate": 0.2, "l2_regularization": 1.0, "early_stopping": False}
+"""The boosted trees that serve as a reference…"""
+SMALL_TREES = {"max_iter": 25, "max_leaf_nodes": 8, "min_samples_leaf": 5, "max_bins": 64}
+SMALL_TREE_ROWS = 1000
+"""…which are small on fewer rows than this…"""
+ROUNDS, ROUNDS_FOR_MANY, MANY_FOR_TREES = 60, 30, 10
+"""…and otherwise get so many rounds, or so many for more classes than this."""
+
+# ---- Evidence
+
+CLEAR = 1.6
+"""A gain counts when it is this many standard errors…"""
+LEAST_GAIN, SURE_GAIN = 0.01, 0.6
+"""…but never under the first, and always over the second."""
+SCARCE_ROWS = 300
+"""The cautions about gaps apply in full up to so many rows, and then fade as 1/m."""
+GAP_RISK = 0.1
+"""This share of a candidate's gap is added to its error."""
+WIDER_GAP = 0.3
+"""A step that widens the gap must gain up to this much more."""
+CONFIDENCE_RISK, LEAST_LAM = 5, 1e-4
+"""Under log loss, CONFIDENCE_RISK/(m√λ) is added too, with λ no less than LEAST_LAM."""
+PICKING, UNTAMED = 0.8, 0.6
+"""Over √m: the distrust of picked columns, and of an untamed polynomial."""
+PER_CHANGE = 0.002
+"""Of two equal candidates, the one with fewer changes wins."""
+MOST_DOUBT = 0.4
+"""Among clear gains, doubt counts against a candidate up to this."""
+LUCK_DRAWS = 200
+GAIN_REACH = 1.645 * 1.5
+"""A gain's interval reaches this many standard errors: 90%, widened as folds share rows…"""
+GAIN_WOBBLE = 3
+"""…and this times the gain over √m, as the final fit is one more draw."""
+
+# ---- The forecast
+
+GROWTH = 4
+"""More examples means this many times the rows."""
+USUAL_SLOPE, STEEPEST = 0.12, 0.7
+"""For trees and neighbours, how fast log error usually falls with log rows, and at most."""
+TRUSTED_ROWS, SLOPE_KEPT = 300, 0.9
+"""At so many rows the measured slope counts as much as the usual one. So much of it carries on…"""
+FLATTENING = 5
+"""…and it has halved once log rows has grown by this."""
+FASTEST_FALL = 3
+"""No error falls faster than rows to this power."""
+CHANGE_DOUBT = 0.8
+"""A forecast change is doubted by this share of itself…"""
+LINE_DOUBT, SLOPE_DOUBT = 0.3, 2.5
+"""…and by this over √m for each unit of log rows: for a linear model, and for another."""
+HOPE_REACH = 1.3
+"""The interval of the gain from more rows reaches this much further up than down."""
+WIDEST_GAP, DRAW_DOUBT, MOST_DRAW_DOUBT = 2, 5, 0.5
+"""One fit differs from the average by its gap (up to WIDEST_GAP) times DRAW_DOUBT/√m (capped)."""
+
+# ---- The verdict
+
+MATTERS, MATTERS_IF_FEW = 0.05, 2
+"""An error is high if it is above the reference by MATTERS + MATTERS_IF_FEW/√m…"""
+SURELY = 1.8
+"""…and by this many standard errors."""
+BLOWN_GAP, BLOWN_LEAD = 2, 0.3
+"""It is also high if it is this many times J_train, and this far above the reference."""
+NEAR, NEAR_AT_MOST = 0.1, 0.35
+"""It is fine if surely within NEAR more than what matters, and within NEAR_AT_MOST."""
+TINY = 0.01
+"""An error, or for classes a difference, under this share of the baseline is next to nothing."""
+SIGNAL = 0.7
+"""Something was learnt if an error is under the baseline by this share over √m."""
+GOAL_SLACK = 1.3
+"""With a goal, an error this many times as large is plainly over it."""
+FITS_ITS_ROWS = 0.85
+"""A model whose J_train is under this share of a reference's error has no bias."""
+NARROW = 1.35
+"""One whose J_cv is under this many times J_train has no variance."""
+BIAS_SHARE, VARIANCE_SHARE = 0.3, 0.28
+"""Otherwise a fault counts if it makes up this share of the excess error."""
+WORTH_MENTION = 0.1
+"""The report mentions more rows, or another kind of model, if it would gain this share."""
+
+# ---- Warnings
+
+LEAK_ROWS = 3000
+"""Leaks are looked for among so many rows."""
+TEXT_ID = 0.9
+"""Text is an id if this share of its values differ."""
+GIVES_AWAY = {"regression": 0.02, "classification": 0.15}
+"""A column is suspect if it leaves under this share of the target unexplained…"""
+EXACTLY = {"regression": 0.0005, "classification": 0.01}
+"""…and is surely a leak under this share…"""
+OTHERS_EXACT = 0.02
+"""…unless the other columns leave under this share too."""
+FAR_WORSE, FAR_WORSE_FOR_CLASSES = 4, 0.35
+"""A suspect is a leak if the others leave so many times as much, or for classes this share…"""
+OTHERS_USELESS = 0.9
+"""…but less than this. If they predict nothing, it may just be the one column that matters."""
+FEW_VALUES = 30
+"""Of only two columns that measure a class, a suspect must take fewer values than this."""
+LEAK_LAMS = (0.1, 10)
