@@ -55,7 +55,7 @@ def test_a_question_offers_its_right_words_and_none_has_two_meanings(ex):
             assert {meant(each, ex.words) for each in [word, *others]} == {word.casefold()}
 
 
-def test_the_exercises_load_and_a_check_runs_with_numpy_alone():
+def test_every_exercise_loads_and_is_checked_with_numpy_alone():
     program = """
 import sys
 
@@ -64,10 +64,12 @@ class Absent:
         if name.partition(".")[0] not in {"numpy", "diagkit", *sys.stdlib_module_names}:
             raise ModuleNotFoundError(name, name=name)
 
-import diagkit as dk
 sys.meta_path.insert(0, Absent())
-ex = dk.exercise("share_caught")
-assert ex.check(ex.answer) and not ex.check(lambda y, h, threshold: 1 / 0) and ex.hint().text
+from diagkit.lessons.catalogue import exercises
+
+for lesson in exercises().values():
+    for ex in lesson:
+        assert ex.check(ex.answer) and not ex.check(lambda *_: 1 / 0) and ex.hint().text, ex
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 
