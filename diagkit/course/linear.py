@@ -72,12 +72,12 @@ def ridge(Z: Array, y: Array, lam: float) -> Array:
     (array([3.]), array([2.]))
     """
     m, p = Z.shape
-    if p <= m:
-        A = Z.T @ Z + lam * np.eye(p)
-        eigenvalues = np.linalg.eigvalsh(A)
-        if eigenvalues[0] * CONDITION > eigenvalues[-1]:
-            return np.linalg.solve(A, Z.T @ y)
-    # Rounding would spoil ZᵀZ. With Z = U diag(s) Vᵀ, the same θ is V diag(s/(s² + λ)) Uᵀy.
+    # With more terms than rows, the same θ is Zᵀ(ZZᵀ + λI)⁻¹y, which has the smaller matrix.
+    A = (Z.T @ Z if p <= m else Z @ Z.T) + lam * np.eye(min(m, p))
+    eigenvalues = np.linalg.eigvalsh(A)
+    if eigenvalues[0] * CONDITION > eigenvalues[-1]:
+        return np.linalg.solve(A, Z.T @ y) if p <= m else Z.T @ np.linalg.solve(A, y)
+    # Rounding would spoil that. With Z = U diag(s) Vᵀ, θ is also V diag(s/(s² + λ)) Uᵀy.
     U, s, Vt = np.linalg.svd(Z, full_matrices=False)
     return Vt.T @ (shrinkage(s, lam, max(m, p)) * (U.T @ y))
 

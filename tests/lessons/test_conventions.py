@@ -1,6 +1,7 @@
 """What holds for every lesson as it is stored. docs/lessons.md describes these conventions."""
 
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import nbformat
@@ -150,3 +151,11 @@ def test_the_right_option_is_not_always_in_one_place(path):
     verdicts = [[x[1] for x in OPTION.findall(cell.source)] for cell in tagged(path, "quiz")]
     places = [question.index("✓ Yes") for question in verdicts]
     assert len(places) < 2 or len(set(places)) > 1
+
+
+@each(PATHS)
+def test_a_lesson_that_builds_something_points_to_the_librarys_own(path):
+    prose = " ".join(cell.source for cell in cells(path, "markdown"))
+    names = re.findall(r"`dk\.([\w.]+)\?\?`", prose)
+    assert all(attrgetter(name)(diagkit) for name in names)
+    assert names or not any(callable(each.answer) for each in exercises_of(path))
