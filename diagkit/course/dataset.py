@@ -56,6 +56,8 @@ class Dataset:
     X: Table
     y: Array
     task: Task
+    guessed: bool
+    """The task was judged by the target, so a classifier may overrule it."""
     groups: Array | None
     ordered: bool
     times: Array | None
@@ -89,7 +91,7 @@ class Dataset:
             refuse_infinite(X)
         self.X, self.target = X, target or "y"
         self.y, self.task, assumed = _read_target(as_column(y, "y", len(X)), task)
-        self.notes = (*notes, *assumed)
+        self.notes, self.guessed = (*notes, *assumed), task is None
         self.groups = None if groups is None else as_column(groups, "groups", len(X)).copy()
         self.times = None if times is None else as_column(times, "times", len(X)).copy()
         self.ordered = bool(ordered) or times is not None

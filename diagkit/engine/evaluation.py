@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from diagkit.course import Array, Data
+from diagkit.course import Array
 from diagkit.engine.estimates import Estimate
 from diagkit.engine.exam import set_exam
+from diagkit.engine.inputs import as_data
 from diagkit.engine.metrics import MetricLike
 from diagkit.engine.result import Scored
 from diagkit.engine.scoring import CV, TRAIN, score
@@ -41,7 +42,8 @@ class Evaluation(Scored):
 
 def evaluate(
     model: Any,
-    data: Data,
+    data: Any,
+    y: Any = None,
     *,
     cv: Any = None,
     metric: MetricLike = None,
@@ -58,6 +60,8 @@ def evaluate(
         One of ours, or any of scikit-learn's. It is never changed.
     data : Dataset or Split
         A Split is fitted on train and scored on cv. A Dataset is cut into folds.
+    y : array, optional
+        The target. `data` is then X, as in scikit-learn.
     cv : int or splitter, optional
         The number of folds (five by default), or a scikit-learn splitter.
     metric : str or function, optional
@@ -74,7 +78,9 @@ def evaluate(
     >>> wiggly.cv.value > 10 * wiggly.train.value
     True
     """
-    scores = score([model], set_exam([model], data, cv, metric, seed, n_jobs), [TRAIN, CV])
+    scores = score(
+        [model], set_exam([model], as_data(model, data, y), cv, metric, seed, n_jobs), [TRAIN, CV]
+    )
     chosen = scores.exam.metric
     return Evaluation(
         scores.estimate(TRAIN).quoted(chosen),

@@ -11,7 +11,8 @@ import numpy as np
 
 from diagkit.course import Array, Data, Dataset, Fold
 from diagkit.engine import metrics
-from diagkit.engine.fitting import check
+from diagkit.engine.fitting import check, gives
+from diagkit.engine.inputs import as_data
 from diagkit.engine.metrics import Metric, MetricLike
 from diagkit.engine.resampling import resample
 from diagkit.errors import InputError
@@ -80,7 +81,7 @@ def set_exam(
     n_jobs: int | None = None,
 ) -> Exam:
     """The exam that a user's arguments ask for, once they are found to suit each other."""
-    rows, folds = resample(data, cv, seed)
+    rows, folds = resample(as_data(models[0], data), cv, seed)
     for model in {type(model): model for model in models}.values():
         check(model, rows)
     chosen, notes = metrics.choose(metric, rows), rare_classes(rows)
@@ -102,22 +103,15 @@ def set_exam(
             f"target, since the {chosen.label} means nothing there."
         )
     exam = Exam(rows, varied, chosen, metric is None, seed, n_jobs, tuple(notes))
-    if metric is None and not all(gives(model, chosen) for model in models):
+    if metric is None and not all(gives(model, chosen.needs) for model in models):
         return exam.without_probabilities()
     for model in models:
         require(model, chosen)
     return exam
 
 
-def gives(model: Any, metric: Metric) -> bool:
-    """Whether the model has a way to give what the metric needs."""
-    if metric.needs == "scores" and hasattr(model, "decision_function"):
-        return True
-    return metric.needs in ("values", "labels") or hasattr(model, "predict_proba")
-
-
 def require(model: Any, metric: Metric) -> None:
-    if not gives(model, metric):
+    if not gives(model, metric.needs):
         raise InputError(
             f"{type(model).__name__} gives no probabilities, which the {metric.label} needs. "
             'Use metric="misclassification".'

@@ -50,6 +50,13 @@ def check(model: Any, data: Dataset) -> None:
         )
 
 
+def gives(model: Any, needs: Needs) -> bool:
+    """Whether the model has a way to give that kind of prediction."""
+    if needs == "scores" and hasattr(model, "decision_function"):
+        return True
+    return needs in ("values", "labels") or hasattr(model, "predict_proba")
+
+
 def fit(model: Any, data: Dataset, seed: int = 0) -> tuple[Any, list[str]]:
     """A fitted copy of `model`, and notes on the fit. Randomness left open follows `seed`."""
     fitted = clone(model)

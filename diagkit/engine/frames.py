@@ -48,6 +48,7 @@ def tidy(
 
 def as_table(X: Any, name: str = "X") -> Table:
     """`X` as a DataFrame or, if it holds only unnamed numbers, as a 2-D array of floats."""
+    X = _from_polars(X)
     if isinstance(X, pd.Series | dict):
         X = pd.DataFrame(X)
     if isinstance(X, pd.DataFrame):
@@ -67,6 +68,18 @@ def as_table(X: Any, name: str = "X") -> Table:
     # Going through objects keeps the numbers in a list of mixed rows from becoming text.
     mixed = array if array.dtype.kind in "mM" else np.asarray(X, dtype=object)
     return _typed(pd.DataFrame(mixed))
+
+
+def _from_polars(values: Any) -> Any:
+    """A polars frame or series as pandas has it. Its own `to_pandas` would need pyarrow."""
+    if not type(values).__module__.startswith("polars"):
+        return values
+    if hasattr(values, "collect"):
+        values = values.collect()
+    if hasattr(values, "get_columns"):
+        return pd.DataFrame({each.name: _from_polars(each) for each in values.get_columns()})
+    column = pd.Series(values.to_numpy(), name=values.name or None)
+    return column.astype("category") if hasattr(values.dtype, "categories") else column
 
 
 def _typed(X: pd.DataFrame) -> pd.DataFrame:
@@ -120,6 +133,7 @@ def refuse_infinite(X: Table) -> None:
 
 def one_column(values: Any, name: str, X: Table) -> pd.Series:
     """A value for each row of `X`."""
+    values = _from_polars(values)
     if not isinstance(values, pd.Series | pd.DataFrame | np.ndarray):
         values = np.asarray(values, dtype=object)
     arrays.as_column(values, name, len(X))

@@ -14,8 +14,6 @@ from diagkit.errors import InputError
 
 def resample(data: Data, cv: Any = None, seed: int = 0) -> tuple[Dataset, list[Fold]]:
     """The rows that may be used, and their folds. A Split's test rows are not among them."""
-    if not isinstance(data, Data):
-        raise InputError(f"data is a {type(data).__name__}. Pass a dk.Dataset(X, y).")
     if isinstance(data, Split):
         if cv is not None:
             raise InputError("A Split has its own cv part. Leave out cv=, or pass split.train.")

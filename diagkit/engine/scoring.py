@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from math import exp
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.exceptions import NotFittedError
@@ -14,10 +15,10 @@ from diagkit.course import Array, Dataset, Fold
 from diagkit.course.model import Model
 from diagkit.engine import metrics
 from diagkit.engine.estimates import Estimate, interval
-from diagkit.engine.exam import Exam, gives, require
-from diagkit.engine.fitting import check, predict
+from diagkit.engine.exam import Exam, require
+from diagkit.engine.fitting import check, gives, predict
 from diagkit.engine.labels import with_classes
-from diagkit.engine.metrics import Metric, MetricLike
+from diagkit.engine.metrics import Metric, MetricLike, Needs
 from diagkit.engine.predicting import predictions
 from diagkit.engine.shortcuts import Predicted
 from diagkit.engine.spread import spread
@@ -25,6 +26,7 @@ from diagkit.engine.tails import overshoot
 from diagkit.errors import InputError
 
 TRAIN, CV = 0, 1
+CLASS_OUTPUTS: list[Needs] = ["labels", "probabilities", "scores"]
 
 
 def _is_hard(model: Any, *outputs: Array) -> bool:
@@ -74,7 +76,7 @@ def error(fitted: Any, data: Dataset, metric: MetricLike = None) -> float:
         data = Dataset(data.X, data.y, task="regression")
     check(fitted, data)
     chosen = metrics.choose(metric, data)
-    if metric is None and chosen.if_hard and not gives(fitted, chosen):
+    if metric is None and chosen.if_hard and not gives(fitted, chosen.needs):
         chosen = chosen.if_hard
     require(fitted, chosen)
     if chosen.compares and not np.ptp(data.truth):
@@ -94,6 +96,13 @@ def error(fitted: Any, data: Dataset, metric: MetricLike = None) -> float:
     return float(chosen.quoted(_sound(chosen.error(data.truth, chosen.read(values)), chosen)))
 
 
+class Outputs(NamedTuple):
+    """What one model gave on one fold: for the training rows, and of each kind for the cv rows."""
+
+    train: Array
+    cv: dict[Needs, Array]
+
+
 @dataclass(frozen=True)
 class Scores:
     """The errors of several models in one exam. An error is the distance from perfect."""
@@ -107,6 +116,8 @@ class Scores:
     spreads: dict[int, Array]
     """For each part that it was asked for, what `spread` gives."""
     model_notes: Sequence[Sequence[str]]
+    outputs: Sequence[Sequence[Outputs]]
+    """For each model, those of each fold, if they were kept."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -134,6 +145,7 @@ class Scores:
             cv=np.concatenate([each.cv for each in parts]),
             spreads=self.spreads | {CV: np.concatenate([each.spreads[CV] for each in parts])},
             model_notes=[notes for each in parts for notes in each.model_notes],
+            outputs=[outputs for each in parts for outputs in each.outputs],
         )
 
 
@@ -155,20 +167,25 @@ class Tally:
                     for i, each in zip(batch.models, needed, strict=True):
                         self.kept[part][i][k] = each.copy()
 
-    def scores(self, first: Any, notes: Sequence[Sequence[str]]) -> Scores:
+    def scores(
+        self, first: Any, notes: Sequence[Sequence[str]], outputs: Sequence[Sequence[Outputs]]
+    ) -> Scores:
         train, cv = _sound(self.errors, self.exam.metric)
         spreads = {}
         for part, kept in self.kept.items():
             rows = np.concatenate([fold[part] for fold in self.exam.folds])
             joined = [np.concatenate([each.pop(f) for f in sorted(each)], -1) for each in kept]
             spreads[part] = spread(self.exam, rows, np.array(joined))
-        return Scores(first, self.exam, train, cv, spreads, notes)
+        return Scores(first, self.exam, train, cv, spreads, notes, outputs)
 
 
-def score(models: Sequence[Any], exam: Exam, spreads: Sequence[int] = ()) -> Scores:
+def score(
+    models: Sequence[Any], exam: Exam, spreads: Sequence[int] = (), keep: bool = False
+) -> Scores:
     """Fit each model on each fold, and measure its error on both parts.
 
-    `spreads` names the parts, TRAIN or CV, whose errors will need intervals.
+    `spreads` names the parts, TRAIN or CV, whose errors will need intervals. With `keep`, the
+    predictions are kept too.
     """
     tallies = [Tally(exam, len(models), spreads)]
     # Whether log loss suits someone else's classifier is only known once it has predicted.
@@ -178,7 +195,9 @@ def score(models: Sequence[Any], exam: Exam, spreads: Sequence[int] = ()) -> Sco
     if may_be_hard:
         tallies.append(Tally(exam.without_probabilities(), len(models), spreads))
     notes: list[list[str]] = [[] for _ in models]
-    how = exam.metric.needs, exam.seed, exam.n_jobs
+    kinds: list[Needs] = ["values"] if exam.data.task == "regression" else CLASS_OUTPUTS
+    kept: list[dict[int, Outputs]] = [{} for _ in models]
+    how = exam.metric.needs, exam.seed, exam.n_jobs, kinds if keep else ()
     for batch in predictions(models, exam.data, exam.folds, *how):
         for i in batch.models:
             notes[i] += batch.notes
@@ -186,7 +205,13 @@ def score(models: Sequence[Any], exam: Exam, spreads: Sequence[int] = ()) -> Sco
                 may_be_hard.remove(i)
         for tally in tallies:
             tally.add(batch)
-    found = tallies[1 if may_be_hard else 0].scores(models[0], notes)
+        if keep:
+            for (f, k), (j, i) in product(enumerate(batch.folds), enumerate(batch.models)):
+                # The probabilities that a shortcut gives serve as every kind of prediction.
+                cv = batch.also or dict.fromkeys(kinds, batch.cv[f, j])
+                kept[i][k] = Outputs(batch.train[f, j], cv)
+    outputs = [[each[k] for k in sorted(each)] for each in kept]
+    found = tallies[1 if may_be_hard else 0].scores(models[0], notes, outputs)
     return replace(found, exam=replace(found.exam, by_default=False))
 
 

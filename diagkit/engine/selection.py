@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from diagkit import course
 from diagkit.course import Array, Dataset, Split
 from diagkit.engine.exam import set_exam
 from diagkit.engine.fitting import describe, fit
+from diagkit.engine.inputs import as_data
 from diagkit.engine.metrics import MetricLike
 from diagkit.engine.result import Scored
 from diagkit.engine.scoring import Examiner, error
@@ -81,6 +82,7 @@ def select(
     if not candidates:
         raise InputError("models is empty. Give at least one candidate.")
     names = tuple(map(str, models) if isinstance(models, Mapping) else map(describe, candidates))
+    split = cast(Split, as_data(candidates[0], split))
     examiner = Examiner(set_exam(candidates, split, metric=metric, n_jobs=n_jobs))
     winner, *errors = course.select(
         candidates, examiner.exam.data, examiner.exam.folds[0], examiner

@@ -12,6 +12,7 @@ from diagkit.course import Array, Dataset, Fold
 from diagkit.course.model import Polynomial, indicators
 from diagkit.course.terms import Terms
 from diagkit.engine.encoding import Encoder
+from diagkit.engine.metrics import Needs
 
 STACK_CELLS = 300_000
 """Folds are fitted together while their terms fit in the processor's cache."""
@@ -23,7 +24,8 @@ T = TypeVar("T")
 class Predicted(NamedTuple):
     """What the models at some positions predict, on the folds at some positions.
 
-    `train` and `cv` have the shape (folds, models, rows), or (folds, models, classes, rows).
+    `train` and `cv` have the shape (folds, models, rows), or (folds, models, classes, rows). For
+    one model on one fold, `also` may hold each kind of prediction that it gives for the cv rows.
     """
 
     models: list[int]
@@ -31,6 +33,7 @@ class Predicted(NamedTuple):
     train: Array
     cv: Array
     notes: Sequence[str] = ()
+    also: dict[Needs, Array] | None = None
 
 
 class Stack(NamedTuple):
