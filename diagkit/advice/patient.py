@@ -80,7 +80,8 @@ class Patient:
         for name, step in settings.items():
             if hasattr(step, "include_bias") and isinstance(step.degree, int):
                 return f"{name}__degree"
-        return self.prefix + "degree" if self.recipe else None
+        has_one = isinstance(self.last, Polynomial) and "degree" in self.settings
+        return self.prefix + "degree" if has_one else None
 
     @property
     def degree(self) -> int:

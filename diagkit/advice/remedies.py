@@ -1,4 +1,12 @@
-"""The remedies. To add one, write a function that yields candidates and list it in `TREATMENTS`."""
+"""The remedies. To add one, write a function that yields candidates and list it in `TREATMENTS`.
+
+A candidate comes from a method of `Patient`, such as `with_terms`, `with_settings` or `with_step`:
+
+    def calmer_powers(patient):
+        yield patient.with_terms(damping=3)
+
+    Treatment("calmer powers", calmer_powers)
+"""
 
 from __future__ import annotations
 

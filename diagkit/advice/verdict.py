@@ -92,7 +92,11 @@ def _beside_a_goal(trials: Trials, cv: Estimate, goal: float) -> Standing:
 
 
 def _beside_a_reference(trials: Trials) -> Standing:
-    """The reference is the best of the other models that had the same columns."""
+    """The reference is the best of the other models that had the same columns.
+
+    With 400 rows, a lead matters from 0.05 + 2/√400 = 0.15, so the error is high if it is about 15%
+    above the reference's, and noise and the luck of picking the best cannot explain that.
+    """
     pool = [i for i, each in enumerate(trials.candidates) if i != OWN and each.data is None]
     best = min(pool, key=lambda i: trials.cv[i] + trials.risk[i], default=OWN)
     reference, error, root_m = trials.candidates[best], trials.cv[OWN], np.sqrt(trials.m)

@@ -55,11 +55,13 @@ def error(fitted: Any, data: Dataset, metric: str | None = None) -> float:
         metric = suited[0]
     if metric not in suited:
         raise unknown("metric for this model", metric, suited)
+    if hasattr(fitted, "classes_") and not set(data.y.tolist()) & set(fitted.classes_.tolist()):
+        raise InputError(f"No row is of the model's classes, {fitted.classes_.tolist()[:10]}.")
 
     if metric == "squared":
-        losses = squared(data.y, fitted.predict(data.X))
+        losses = squared(data.y, np.ravel(fitted.predict(data.X)))
     elif metric == "misclassification":
-        losses = misclassification(data.y, fitted.predict(data.X))
+        losses = misclassification(data.y, np.ravel(fitted.predict(data.X)))
     else:
         is_true_class = data.y[:, None] == fitted.classes_
         losses = log_loss((fitted.predict_proba(data.X) * is_true_class).sum(axis=1))

@@ -16,6 +16,7 @@ from diagkit.course.arrays import Array, generator
 from diagkit.course.costs import error
 from diagkit.course.dataset import Dataset
 from diagkit.course.folds import Fold, order_of_arrival
+from diagkit.errors import InputError
 
 Measure = Callable[[Sequence[Any], Dataset, Sequence[Fold]], tuple[Array, Array]]
 
@@ -81,7 +82,10 @@ def smaller_folds(
     data: Dataset, folds: Sequence[Fold], sizes: Sequence[int], seed: int = 0
 ) -> list[Fold]:
     """For each size m in turn, every fold with just the first m of its training rows."""
-    rng = generator(seed, 1)
+    most = min(len(fold.train) for fold in folds)
+    if not all(1 <= m <= most for m in sizes):
+        raise InputError(f"A size must be from 1 to {most}, the training rows of a fold.")
+    rng = generator(seed, 1)  # other random numbers than those that made the folds
     queues = [order_of_arrival(data, fold.train, rng) for fold in folds]
     return [
         Fold(np.sort(queue[:m]), fold.cv)

@@ -39,13 +39,13 @@ def minimise(
     *,
     tolerance: float,
     memory: int = 8,
-    measure: Callable[[Array], Divide] | None = None,
+    newton: Callable[[Array], Divide] | None = None,
     every: int = 1,
 ) -> tuple[Array, float]:
     """The lowest point from `theta`, and the share of its cost that one more step might remove.
 
     It stops once that share is under `tolerance`. It remembers the last `memory` steps. If the
-    curvature has a formula, `measure(theta)` gives it, and is called `every` so many steps.
+    curvature has a formula, `newton(theta)` measures it, `every` so many steps.
 
     Examples
     --------
@@ -59,8 +59,8 @@ def minimise(
     divide: Divide = np.asarray  # until a curvature is measured, it counts as 1
     length = 1.0
     for step in range(STEPS):
-        if measure and step % every == 0:
-            divide = measure(theta)
+        if newton and step % every == 0:
+            divide = newton(theta)
             history.clear()
         direction = _direction(gradient, history, divide)
         expected_decrease = float(np.vdot(gradient, direction))

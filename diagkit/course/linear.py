@@ -19,8 +19,10 @@ class Linear(Polynomial):
         J(θ) = 1/(2m) Σ (h − y)²  +  λ/(2m) Σ θⱼ², for j ≥ 1.
 
     The terms z are the columns standardised, multiplied out and standardised again, all by the
-    training rows, so units and origins make no difference. A text column becomes a 0/1 column for
-    each of its values. A missing number takes the mean, and raises a flag.
+    training rows, so units and origins make no difference. The steps are in `course.terms`.
+
+    Where pandas and scikit-learn are installed, `engine.encoding` first turns a text column into a
+    0/1 column for each of its values, and gives a missing number the mean and a flag.
 
     Parameters
     ----------
@@ -49,7 +51,7 @@ class Linear(Polynomial):
         """Find `theta_`: the intercept, then the weight of each term."""
         X = as_rows(X)
         y = as_column(y, "y", len(X)).astype(float)
-        Z = self._training_terms(X, y[None])  # a column of ones, then the terms: see course.terms
+        Z = self._training_terms(X, y[None])  # ones, then the terms; y matters only to `keep`
         # Every term has mean 0, so the best intercept is the mean of y, whatever λ is.
         intercept = y.mean()
         # The other weights are (ZᵀZ + λI)⁻¹ Zᵀy: see course.linear.ridge.

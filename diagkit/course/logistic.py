@@ -64,6 +64,7 @@ class Logistic(Classifier, Polynomial):
         """Find `theta_`: the intercept, then each term's weight. Over two classes, a row each."""
         X = as_rows(X)
         Y = self._targets(y, len(X))
+        # Only for speed: with far more terms than rows, fewer stand in for them until `restore`.
         Z, restore = narrowed(self._training_terms(X, Y))
         # No formula gives θ, so it goes downhill from 0: see `cost` in course.logistic.
         theta, self.notes_ = descend(Z, Y, self.lam, start=np.zeros((len(Y), Z.shape[1])))
@@ -103,7 +104,7 @@ def log_loss(scores: Array, Y: Array) -> tuple[float, Array]:
 
 
 def cost(theta: Array, Z: Array, Y: Array, lam: float) -> tuple[float, Array]:
-    """m·J(θ), with the penalty, and its gradient, (h − y)Z + λθ."""
+    """m·J(θ), which is lowest where J is, and its gradient, (h − y)Z + λθ."""
     loss, residual = log_loss(theta @ Z.mT, Y)
     penalised = theta.copy()
     penalised[..., 0] = 0  # the intercept is free
@@ -131,7 +132,7 @@ def descend(
         lambda theta: cost(theta, Z, Y, used),
         start,
         tolerance=1e-10,
-        measure=lambda theta: _dividing_by(curvature(theta, Z), used, p),
+        newton=lambda theta: _dividing_by(curvature(theta, Z), used, p),
         every=(2 if m < 2000 else 5) + p // 20,  # about what measuring costs, in steps
     )
     notes = [UNFINISHED] if shortfall > 1e-6 else []

@@ -35,14 +35,20 @@ class Model:
         """Change settings, such as `lam`."""
         for name, value in settings.items():
             if name not in vars(self):
-                raise unknown("setting", name, signature(type(self).__init__).parameters)
+                raise unknown("setting", name, [n for n in vars(self) if not n.endswith("_")])
             setattr(self, name, value)
         return self
 
     def _columns(self, X: Array) -> Columns:
+        """Here every column is a number. `engine.estimators` adds categories and gaps."""
+        if not np.isfinite(X).all():
+            raise InputError("X has a missing or infinite value. Fill it in, or leave its row out.")
         return Columns(numbers=X.shape[1])
 
     def _training_terms(self, X: Array, Y: Array) -> Array:
+        """Z: a column of ones, then the terms. The targets Y only serve to pick columns."""
+        if not np.isfinite(Y).all():
+            raise InputError("y has a missing or infinite value. Leave its row out.")
         self.terms_, self.notes_ = Terms(self.recipe(), self._columns(X)), ()
         return self.terms_.fit_transform(X, Y)
 
@@ -99,6 +105,8 @@ class Classifier(Model):
 
     def _targets(self, y: Any, rows: int) -> Array:
         self.classes_, codes = np.unique(as_column(y, "y", rows), return_inverse=True)
+        if self.classes_.dtype.kind == "f" and len(self.classes_) > 2 and (self.classes_ % 1).any():
+            raise InputError("y holds a continuous quantity, not classes. Use Linear.")
         if len(self.classes_) < 2:
             only = self.classes_.tolist()[0]
             raise InputError(f"Every row is of one class, {only!r}. It takes two or more.")

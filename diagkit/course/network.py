@@ -83,7 +83,7 @@ def forward(layers: list[Array], A: Array) -> tuple[list[Array], Array]:
 
 
 def cost(theta: Array, sizes: list[int], A: Array, Y: Array, lam: float) -> tuple[float, Array]:
-    """J with the penalty, and its gradient by backpropagation."""
+    """J with the penalty, and its gradient by backpropagation: sums over the rows, over m."""
     m, layers = A.shape[1], as_layers(theta, sizes)
     inputs, scores = forward(layers, A)
     loss, delta = log_loss(scores, Y)  # δ is the slope of the loss along each unit's sum

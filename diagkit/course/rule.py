@@ -13,8 +13,8 @@ def verdict(
     """Is J_train above the goal? That is bias. Is J_cv far above J_train? That is variance.
 
     "Above the goal" means by more than `margin`, and "far" means by more than `gap`, which is
-    half of J_train unless you say otherwise. `dk.diagnose` ends with this rule, once it has
-    allowed for the noise in each number: see `diagkit.advice.verdict`.
+    half of J_train unless you say otherwise. `dk.diagnose` first allows for the noise in each
+    number and settles the plain cases, and brings the rest here: see `diagkit.advice.verdict`.
 
     Examples
     --------

@@ -53,7 +53,7 @@ def validation_curve(
     exam = set_exam([model], data, cv, metric, seed, n_jobs)
     if param not in (known := model.get_params()):
         raise unknown("setting", param, known)
-    examiner = Examiner(exam)
+    examiner = Examiner(exam)  # stands in for course.measure, with any metric and the shortcuts
     errors = course.validation_curve(model, exam.data, param, values, exam.folds, examiner)
     return _curve(param, values, errors, examiner)
 
@@ -87,7 +87,7 @@ def learning_curve(
     least = 1 if exam.data.task == "regression" else len(exam.data.classes)
     most = min(len(fold.train) for fold in exam.folds)
     wanted = _usual_sizes(least, most) if sizes is None else _given_sizes(sizes, least, most)
-    examiner = Examiner(exam)
+    examiner = Examiner(exam)  # stands in for course.measure, with any metric and the shortcuts
     while True:
         try:
             errors = course.learning_curve(model, exam.data, wanted, exam.folds, seed, examiner)

@@ -90,9 +90,21 @@ class Estimator(Model, BaseEstimator):
         return tags
 
 
+class Source:
+    """As a class's `__wrapped__`, it makes `??` show another class's source. Subclasses lack it."""
+
+    def __init__(self, shown: type) -> None:
+        self.shown = shown
+
+    def __get__(self, instance: object, owner: type) -> type:
+        if vars(owner).get("__wrapped__") is not self:
+            raise AttributeError("__wrapped__")
+        return self.shown
+
+
 class Linear(RegressorMixin, Estimator, course.Linear):
-    # The mathematics is in diagkit.course.linear. `__wrapped__` makes dk.Linear?? show it.
-    __doc__, __wrapped__ = course.Linear.__doc__, course.Linear
+    # The mathematics is in diagkit.course.linear.
+    __doc__, __wrapped__ = course.Linear.__doc__, Source(course.Linear)
 
     def predict(self, X: Any) -> Array:
         """h for each row."""
@@ -101,7 +113,7 @@ class Linear(RegressorMixin, Estimator, course.Linear):
 
 class Logistic(ClassifierMixin, Estimator, course.Logistic):
     # The mathematics is in diagkit.course.logistic.
-    __doc__, __wrapped__ = course.Logistic.__doc__, course.Logistic
+    __doc__, __wrapped__ = course.Logistic.__doc__, Source(course.Logistic)
 
     def predict_proba(self, X: Any) -> Array:
         """For each row, the probability of each of `classes_`."""
@@ -110,7 +122,7 @@ class Logistic(ClassifierMixin, Estimator, course.Logistic):
 
 class Network(ClassifierMixin, Estimator, course.Network):
     # The mathematics is in diagkit.course.network.
-    __doc__, __wrapped__ = course.Network.__doc__, course.Network
+    __doc__, __wrapped__ = course.Network.__doc__, Source(course.Network)
 
     def predict_proba(self, X: Any) -> Array:
         """For each row, the probability of each of `classes_`."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from inspect import getfullargspec
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
 
 from diagkit.course import Array, Dataset
+from diagkit.course.model import Model
 from diagkit.engine.frames import in_order
 from diagkit.engine.metrics import Needs
 from diagkit.errors import InputError
@@ -31,6 +33,8 @@ def check(model: Any, data: Dataset) -> None:
     """Refuse what is not an estimator, or not one for this task."""
     if isinstance(model, type):
         raise InputError(f"model is the class {model.__name__}. Call it: {model.__name__}().")
+    if isinstance(model, Model):
+        _check_course_model(model)
     if not all(hasattr(type(model), name) for name in ("fit", "predict", "get_params")):
         raise InputError(
             f"model is a {type(model).__name__}. Pass an estimator with fit, predict and "
@@ -47,6 +51,19 @@ def check(model: Any, data: Dataset) -> None:
         raise InputError(
             f"{type(model).__name__} takes a precomputed matrix of pairs of rows, which diagkit "
             "cannot cut into folds. Pass the columns, and name the kernel or distance."
+        )
+
+
+def _check_course_model(model: Model) -> None:
+    name = type(model).__name__
+    if not isinstance(model, BaseEstimator):
+        raise InputError(
+            f"This is the plain course.{name}, which only dk.course's functions take. Use dk.{name}."
+        )
+    if getfullargspec(type(model).__init__).varkw:
+        raise InputError(
+            f"A copy of {name} would lose the settings that its __init__ takes as **keywords. "
+            "Give each of them by name there, as scikit-learn requires."
         )
 
 

@@ -74,3 +74,21 @@ def test_the_plain_curves_are_those_that_users_get():
 )
 def test_the_rule_is_the_lessons(j_train, j_cv, expected):
     assert course.verdict(j_train, j_cv, goal=2) == expected
+
+
+@pytest.mark.parametrize(
+    ("work", "cause"),
+    [
+        (lambda: course.Linear().fit([1, 2, float("nan")], [1, 2, 3]), "X has a missing"),
+        (lambda: course.Linear().fit([1, 2, 3], [1, 2, float("nan")]), "y has a missing"),
+        (lambda: course.Logistic().fit([1, 2, 3], [0.5, 1.5, 2.5]), "not classes"),
+        (
+            lambda: course.error(course.Logistic().fit([1, 2], ["0", "1"]), dk.Dataset([1], [1])),
+            "model's classes",
+        ),
+        (lambda: dk.evaluate(course.Linear(), dk.sample("wave")), "Use dk.Linear"),
+    ],
+)
+def test_what_the_plain_code_cannot_do_is_refused(work, cause):
+    with pytest.raises(dk.InputError, match=cause):
+        work()

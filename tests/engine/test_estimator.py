@@ -59,3 +59,13 @@ def test_bad_input_names_its_cause(model, X, y, cause):
 def test_two_question_marks_show_the_cost_and_the_fit(name):
     assert "λ/(2m)" in getattr(dk, name).__doc__
     assert "def fit" in getsource(getattr(dk, name))
+
+
+def test_a_subclass_shows_its_own_source_and_must_name_its_settings():
+    class Loose(dk.Linear):
+        def __init__(self, **settings):
+            super().__init__(**settings)
+
+    assert "class Loose" in getsource(Loose)
+    with pytest.raises(dk.InputError, match="would lose the settings"):
+        dk.evaluate(Loose(degree=5), dk.sample("wave"))

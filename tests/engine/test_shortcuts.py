@@ -98,12 +98,17 @@ def test_the_commonest_words_are_those_of_each_fold(classes):
     assert_as_the_plain_way(models, *resample(messy(0, classes, 400, 200), 3), rtol=1e-5)
 
 
-def test_a_subclass_that_fits_in_its_own_way_takes_no_shortcut():
+def test_a_subclass_that_works_in_its_own_way_takes_no_shortcut():
     class Shy(dk.Linear):
         def fit(self, X, y):
             return super().fit(X, y / 2)
 
-    assert_as_the_plain_way([Shy(), dk.Linear()], *resample(dk.sample("wave")), rtol=1e-9)
+    class Mirrored(dk.Linear):
+        def _new_terms(self, X):
+            return super()._new_terms(-X)
+
+    models = [Shy(), Mirrored(), dk.Linear()]
+    assert_as_the_plain_way(models, *resample(dk.sample("wave")), rtol=1e-9)
 
 
 def test_large_folds_share_their_sums_and_equal_scikit_learn(monkeypatch):

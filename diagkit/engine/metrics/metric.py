@@ -17,6 +17,9 @@ Needs = Literal["values", "labels", "probabilities", "scores"]
 class Metric:
     """A way to measure predictions.
 
+    It is measured on each fold and averaged, so it should not grow with the rows, as a sum or a
+    maximum does.
+
     Attributes
     ----------
     label : str

@@ -7,6 +7,7 @@ folds that it leaves go to the next shortcut, and at last to the plain way.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from inspect import isfunction
 from typing import Any
 
 from diagkit.course import Dataset, Fold
@@ -41,9 +42,9 @@ def is_quick(model: Any) -> bool:
 
 
 def _fits_as(child: type, parent: type) -> bool:
-    """Whether `child` is `parent`, or a subclass that overrides none of its work."""
-    if child is parent:
-        return True
-    work = "fit", "recipe", "predict", "predict_proba"
-    same = (getattr(child, name, None) is getattr(parent, name, None) for name in work)
-    return issubclass(child, parent) and all(same)
+    """Whether `child` is `parent`, or a subclass with no method of its own but `__init__`."""
+    if not issubclass(child, parent):
+        return False
+    added = (vars(kind) for kind in child.__mro__ if kind not in parent.__mro__)
+    methods = {name for each in added for name, value in each.items() if isfunction(value)}
+    return methods <= {"__init__"}
