@@ -43,6 +43,9 @@ class Metric:
     of_a_class : bool
         The function asks about one class: it takes whether each row is of that class, and the
         prediction for that class alone.
+    slow : bool
+        The function is someone else's and has no loss for each row, so an interval takes many
+        calls of it for each model.
     if_hard : Metric, optional
         Set if one confident mistake can cost without limit. It is the metric that the default
         gives way to, for a model whose probabilities are all 0 or 1.
@@ -59,6 +62,7 @@ class Metric:
     power: int = 0
     compares: bool = False
     of_a_class: bool = False
+    slow: bool = False
     if_hard: Metric | None = None
 
     @property

@@ -123,7 +123,7 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
         raise InputError(f"The metric, {own.name}, gives {perfect} for perfect predictions.")
     if is_scorer and poor < perfect < ROUNDING:  # an error that scikit-learn made negative
         own, perfect, poor = replace(own, sign=-1), -perfect, -poor
-    metric = Metric(own.name, own, own.needs, by_row=trial.ndim == 1)
+    metric = Metric(own.name, own, own.needs, by_row=trial.ndim == 1, slow=trial.ndim == 0)
     if own.needs in ("scores", "probabilities"):
         metric = replace(metric, compares=not _takes_one_class(own))
     if poor >= perfect > -ROUNDING:
