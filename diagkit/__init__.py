@@ -19,6 +19,7 @@ _NAMES = {
     "engine.samples": ["sample"],
     "engine.scoring": ["error"],
     "engine.selection": ["Selection", "select"],
+    "engine.thresholds": ["ThresholdCurve", "threshold_curve"],
     "tables": ["read_table"],
     "advice.diagnosis": ["Diagnosis"],
     "advice.examination": ["diagnose"],

@@ -30,6 +30,8 @@ from .engine.samples import sample as sample
 from .engine.scoring import error as error
 from .engine.selection import Selection as Selection
 from .engine.selection import select as select
+from .engine.thresholds import ThresholdCurve as ThresholdCurve
+from .engine.thresholds import threshold_curve as threshold_curve
 from .errors import InputError as InputError
 from .lessons.catalogue import exercise as exercise
 from .lessons.catalogue import explore as explore

@@ -12,11 +12,13 @@ A good order to read it in:
     logistic         regularized logistic regression
     network          a small neural network
     descent          how those two find the lowest cost
+    thresholds       precision, recall and cost, as the line between two classes moves
 
 `dataset`, `worlds`, `splits`, `folds`, `dealing` and `copies` provide the rows, and `model` holds
 the settings. `dk.Linear` and the others are these classes, with scikit-learn's protocol added.
 """
 
+from diagkit.course import thresholds
 from diagkit.course.arrays import Array, generator
 from diagkit.course.costs import error
 from diagkit.course.curves import learning_curve, measure, validation_curve
@@ -54,6 +56,7 @@ __all__ = [
     "select",
     "split",
     "stack",
+    "thresholds",
     "validation_curve",
     "verdict",
     "world",
