@@ -38,6 +38,7 @@ bench: $(VENV)/test.installed $(VENV)/bench.installed
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/fitting.py
 	$(BIN)/python benchmarks/sliders.py
 	$(BIN)/python benchmarks/reading.py
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/analysis.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

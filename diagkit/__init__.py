@@ -21,6 +21,7 @@ _NAMES = {
     "engine.selection": ["Selection", "select"],
     "engine.thresholds": ["ThresholdCurve", "threshold_curve"],
     "tables": ["read_table"],
+    "advice.analysis": ["Analysis", "error_analysis"],
     "advice.diagnosis": ["Diagnosis"],
     "advice.examination": ["diagnose"],
     "advice.ranking": ["Remedy"],

@@ -1,5 +1,7 @@
 from . import course as course
 from . import plots as plots
+from .advice.analysis import Analysis as Analysis
+from .advice.analysis import error_analysis as error_analysis
 from .advice.diagnosis import Diagnosis as Diagnosis
 from .advice.examination import diagnose as diagnose
 from .advice.ranking import Remedy as Remedy

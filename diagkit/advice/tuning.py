@@ -156,3 +156,54 @@ OTHERS_USELESS = 0.9
 FEW_VALUES = 30
 """Of only two columns that measure a class, a suspect must take fewer values than this."""
 LEAK_LAMS = (0.1, 10)
+
+# ---- Error analysis. Tuned on the generated tables of benchmarks/analysis.py, with other seeds
+
+ROUNDING = 1e-9
+"""A difference under this share of a number is taken for rounding."""
+ROWS_FOR_SLICES, ROWS_FOR_SUSPECTS = 50, 20
+"""Fewer held-out rows cannot say what is usual."""
+ROWS_SEARCHED, CELLS_SEARCHED = (1000, 6000), 250_000
+"""Slices are sought in a sample of about so many cells, within these numbers of rows."""
+COLUMNS_SEARCHED, COLUMNS_SCREENED = 60, 12
+"""Of a table with more columns than the first, only the second many numbers are searched."""
+CUTS, RANGE_WIDTHS = 19, (2, 3, 4, 6)
+"""A number is cut at so many quantiles, and a range spans so many cuts."""
+FEW_LEVELS = 12
+"""A number with no more values than this may be a code."""
+SMALLEST_SLICE, LARGEST_SLICE, FEWEST_IN_SLICE = 0.02, 0.55, 8
+"""A slice holds between these shares of the rows searched, and at least so many."""
+BEAM = 6
+"""A second condition is sought for the best condition of so many columns…"""
+SECOND_CONDITION = 5
+"""…and must add this to z²."""
+PARTS, PARTS_TO_CONFIRM = 5, 2
+"""The rows are dealt into parts, of which some are kept from each search…"""
+CONFIRMED = 2.1
+"""…and there a slice must do worse by so many standard errors."""
+CLEARLY_WORSE = 1.3
+"""Its mean loss must be this many times that of the other rows…"""
+MOSTLY_NEW, MOST_SLICES = 0.6, 4
+"""…and this share of its rows in none of the slices before it, of which there are only a few."""
+ROWS_TO_CALIBRATE = 100
+"""A class predicted this often has its own chance of a mistake at each level of confidence."""
+MISTAKE_CHANCES = (0.02, 0.5)
+"""In weighing a mistake, its chance is held between these."""
+FAR_TARGET = 4
+"""A quantity is suspect so many standard deviations from its prediction."""
+BULK, LEAST_DEVIATION = 0.75, 0.02
+"""The deviation is judged by this share of the misses, and is at least this share of y's."""
+ROWS_IN_BAND, MOST_BANDS = 100, 10
+"""It is judged apart in bands of like predictions, since large targets often miss by more."""
+WILD_PREDICTION = 0.25
+"""A prediction is wild if this share of its miss lies beyond every target."""
+DOUBTED = 0.2
+"""A label that leads the next class by less than this gets a second opinion…"""
+NEIGHBOURS, PAIRS_COMPARED = 15, 15_000_000
+"""…from so many neighbours, found by comparing at most so many pairs of rows…"""
+COLUMNS_FOR_NEIGHBOURS, FAR_OUT = 300, 3
+"""…on so many numbers, held within so many standard deviations."""
+ROWS_TO_BLEND = 1000
+"""The second opinion's weight is fitted on so many rows."""
+SUSPECTS_KEPT = 0.9
+"""This share of the labels that seem wrong is listed, since the last are the least sure."""
