@@ -37,6 +37,6 @@ def _jackknife(exam: Exam, truth: Array, predictions: Array, block: Array) -> tu
     for left_out in range(blocks):
         rest = block != left_out
         if rest.any() and np.ptp(truth[rest]):
-            without[left_out] = exam.metric.error(truth[rest], predictions[..., rest])
+            without[left_out] = exam.metric.error(truth[rest], predictions.compress(rest, axis=-1))
     added = np.nan_to_num(without.mean(0) - without).T
     return error, added * np.sqrt((blocks - 1) / blocks)

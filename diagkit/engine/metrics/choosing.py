@@ -4,44 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, TypeAlias
 
-import numpy as np
 from sklearn import metrics
 
-from diagkit.course import Array, Dataset
+from diagkit.course import Dataset
+from diagkit.engine.metrics.averaging import for_class, over_classes, positive_class
 from diagkit.engine.metrics.metric import Metric
 from diagkit.engine.metrics.named import LOG_LOSS, NAMED, SQUARED
 from diagkit.engine.metrics.own import own_metric
+from diagkit.engine.metrics.scorers import NAMES, recognised
 from diagkit.errors import InputError, unknown
 
 MetricLike: TypeAlias = str | Callable[..., Any] | Metric | None
 
-# scikit-learn's names and functions for ours, which give the same numbers many times faster.
-ALIASES: dict[Any, str] = {
-    "neg_mean_squared_error": "mse",
-    "neg_root_mean_squared_error": "rmse",
-    "neg_mean_absolute_error": "mae",
-    "neg_log_loss": "log_loss",
-    "neg_brier_score": "brier",
-    metrics.mean_squared_error: "mse",
-    metrics.root_mean_squared_error: "rmse",
-    metrics.mean_absolute_error: "mae",
-    metrics.r2_score: "r2",
-    metrics.log_loss: "log_loss",
-    metrics.zero_one_loss: "misclassification",
-    metrics.accuracy_score: "accuracy",
-    metrics.balanced_accuracy_score: "balanced_accuracy",
-    metrics.precision_score: "precision",
-    metrics.recall_score: "recall",
-    metrics.f1_score: "f1",
-    metrics.roc_auc_score: "roc_auc",
-    metrics.average_precision_score: "average_precision",
-    metrics.brier_score_loss: "brier",
+UNBOUNDED = {
+    "mutual_info_score": "normalized_mutual_info_score",
+    "positive_likelihood_ratio": "precision or roc_auc",
 }
-BALANCED = 0.45
-"""A class with this share of the rows may be the rarer in one part and the commoner in the next."""
+"""scikit-learn's scores that have no fixed best, each with what to use instead."""
+SHARES = ["jaccard_micro", "roc_auc_ovo", "roc_auc_ovo_weighted", "top_k_accuracy"]
+"""Scorers that we call as they are, and whose intervals must stay between 0 and 1."""
 
 
 def choose(metric: MetricLike, data: Dataset) -> Metric:
@@ -50,14 +33,10 @@ def choose(metric: MetricLike, data: Dataset) -> Metric:
         return metric
     if metric is None:
         return SQUARED if data.task == "regression" else LOG_LOSS
-    name = next((ours for theirs, ours in ALIASES.items() if theirs == metric), metric)
+    name = next((ours for theirs, ours in NAMES.items() if theirs is metric), metric)
     if callable(name):
-        return own_metric(name, data)
-    suited = {
-        each: NAMED[each]
-        for each in NAMED
-        if (NAMED[each].needs == "values") == (data.task == "regression")
-    }
+        return recognised(name, data) or own_metric(name, data)
+    suited = {each: NAMED[each] for each in NAMED if NAMED[each].suits(data.task)}
     if name in list(suited):
         return _for_classes(suited[name], data) if suited[name].of_a_class else suited[name]
     if name in list(NAMED):
@@ -65,44 +44,26 @@ def choose(metric: MetricLike, data: Dataset) -> Metric:
             f"{name} is no metric for {data.task}. Choose among {', '.join(suited)}, or set task=."
         )
     if name in metrics.get_scorer_names():
-        return own_metric(metrics.get_scorer(name), data, name.removeprefix("neg_"))
+        return _of_scorer(name, data)
     raise InputError(
         f"{unknown(f'{data.task} metric', name, suited)} A scikit-learn scorer or a function of "
         "(y, prediction) also works."
     )
 
 
-def positive_class(data: Dataset) -> int:
-    """Which of two classes is the one to find: that called 1, true or yes, or else the rarer."""
-    for code, name in enumerate(data.classes.tolist()):
-        if str(name).casefold() in ("1", "1.0", "true", "yes"):
-            return code
-    return 0 if np.mean(data.codes == 0) < BALANCED else 1
+def _of_scorer(name: str, data: Dataset) -> Metric:
+    """The metric of one of scikit-learn's names."""
+    if name in UNBOUNDED:
+        raise InputError(
+            f"{name} has no fixed best, so no error can be measured from it. Use {UNBOUNDED[name]}."
+        )
+    scorer = metrics.get_scorer(name)
+    metric = recognised(scorer, data) or own_metric(scorer, data, name.removeprefix("neg_"))
+    return replace(metric, share=True) if name in SHARES else metric
 
 
 def _for_classes(metric: Metric, data: Dataset) -> Metric:
     """The metric for the positive one of two classes, or its mean over more."""
     if len(data.classes) == 2:
-        positive = positive_class(data)
-        label = f"{metric.label} for {data.classes.tolist()[positive]!r}"
-        return replace(metric, label=label, function=partial(_of_class, metric, positive))
-    function = partial(_mean_over_classes, metric, len(data.classes))
-    return replace(metric, label=f"mean {metric.label} of the classes", function=function)
-
-
-def _of_class(metric: Metric, code: int, codes: Array, prediction: Array) -> Array:
-    said = prediction == code if metric.needs == "labels" else prediction[..., code, :]
-    return metric.function(codes == code, said)
-
-
-def _mean_over_classes(metric: Metric, classes: int, codes: Array, prediction: Array) -> Array:
-    """As in scikit-learn, a class counts if it occurs among the rows or the predicted labels."""
-    total, counted = np.zeros(()), np.zeros(())
-    for code in range(classes):
-        occurs = (codes == code).any()
-        if metric.needs == "labels":
-            occurs = occurs | (prediction == code).any(-1)
-        if occurs.any():
-            total = total + occurs * _of_class(metric, code, codes, prediction)
-            counted = counted + occurs
-    return total / counted
+        return for_class(metric, data, positive_class(data))
+    return over_classes(metric, data)

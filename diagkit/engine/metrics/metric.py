@@ -70,6 +70,10 @@ class Metric:
         """The best possible score, or None for an error."""
         return self.perfect if self.higher_is_better else None
 
+    def suits(self, task: str) -> bool:
+        """Whether it measures predictions of that task."""
+        return (self.needs == "values") == (task == "regression")
+
     def on(self, part: str) -> str:
         """Its name on some rows: J_train or J_cv. J is a cost, so a score is just train or cv."""
         return part if self.higher_is_better else f"J_{part}"

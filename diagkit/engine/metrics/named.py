@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 
-from diagkit.course import Array, costs
+from diagkit.course import Array, costs, thresholds
 from diagkit.engine.metrics.metric import Metric
 
 
@@ -32,6 +32,20 @@ def r2(y: Array, prediction: Array) -> Array:
     return 1 - mse(y, prediction).mean(-1) / y.var()
 
 
+def explained_variance(y: Array, prediction: Array) -> Array:
+    """R², but forgiving a miss that every row shares."""
+    return 1 - (prediction - y).var(-1) / y.var()
+
+
+def median_error(y: Array, prediction: Array) -> Array:
+    return np.median(mae(y, prediction), axis=-1)
+
+
+def relative_error(y: Array, prediction: Array) -> Array:
+    """Each miss as a share of its target. As in scikit-learn, a target of 0 makes it huge."""
+    return mae(y, prediction) / np.maximum(np.abs(y), np.finfo(float).eps)
+
+
 def accuracy(codes: Array, picked: Array) -> Array:
     return (codes == picked).astype(float)
 
@@ -49,36 +63,48 @@ def brier(codes: Array, probabilities: Array) -> Array:
     return misses / 2 if classes == 2 else misses
 
 
+def matthews(codes: Array, picked: Array) -> Array:
+    """The correlation of the true and the picked classes, or 0 if either never varies."""
+    m, classes = len(codes), max(codes.max(), picked.max()) + 1
+    true = np.bincount(codes, minlength=classes) / m
+    said = np.stack([(picked == code).sum(-1) for code in range(classes)], axis=-1) / m
+    covariance = (codes == picked).mean(-1) - said @ true
+    deviations = np.sqrt((1 - true @ true) * (1 - (said**2).sum(-1)))
+    return covariance / np.where(deviations > 0, deviations, np.inf)
+
+
 def precision(actual: Array, flagged: Array) -> Array:
-    """Of the rows flagged, the share that are of the class."""
-    return (actual & flagged).sum(-1) / np.maximum(flagged.sum(-1), 1)
+    return thresholds.precision(thresholds.counts(actual, flagged))
 
 
 def recall(actual: Array, flagged: Array) -> Array:
-    """Of the rows of the class, the share that are flagged."""
-    return (actual & flagged).sum(-1) / max(actual.sum(), 1)
+    return thresholds.recall(thresholds.counts(actual, flagged))
 
 
 def f1(actual: Array, flagged: Array) -> Array:
-    """The harmonic mean of precision and recall."""
-    return 2 * (actual & flagged).sum(-1) / np.maximum(actual.sum() + flagged.sum(-1), 1)
+    return thresholds.f1(thresholds.counts(actual, flagged))
+
+
+def jaccard(actual: Array, flagged: Array) -> Array:
+    """Of the rows that are of the class or flagged, the share that are both."""
+    return (actual & flagged).sum(-1) / np.maximum((actual | flagged).sum(-1), 1)
 
 
 def roc_auc(actual: Array, scores: Array) -> Array:
-    """The chance that a row of the class scores above a row that is not."""
-    inside, outside = actual.sum(), (~actual).sum()
-    ranks = rankdata(scores, axis=-1)[..., actual].sum(-1)
-    return (ranks - inside * (inside + 1) / 2) / (inside * outside)
+    return _each_model(thresholds.roc_auc, actual, scores)
 
 
 def average_precision(actual: Array, scores: Array) -> Array:
-    """The mean precision, with the threshold at each row of the class in turn."""
-    flagged = rankdata(-scores, "max", axis=-1)[..., actual]
-    caught = rankdata(-scores[..., actual], "max", axis=-1)
-    return (caught / flagged).sum(-1) / actual.sum()
+    return _each_model(thresholds.average_precision, actual, scores)
+
+
+def _each_model(function: Callable[[Array, Array], float], actual: Array, scores: Array) -> Array:
+    values = [function(actual, each) for each in scores.reshape(-1, len(actual))]
+    return np.reshape(values, scores.shape[:-1])
 
 
 _SCORE: dict[str, Any] = {"perfect": 1.0, "higher_is_better": True, "share": True}
+_SIGNED: dict[str, Any] = _SCORE | {"share": False, "compares": True}
 _OF_A_CLASS: dict[str, Any] = _SCORE | {"compares": True, "of_a_class": True}
 
 SQUARED = Metric("squared error / 2", costs.squared, "values", by_row=True, power=2)
@@ -91,7 +117,7 @@ NAMED = {
     "mse": Metric("mean squared error", mse, "values", by_row=True, power=2),
     "rmse": Metric("RMSE", rmse, "values", power=1),
     "mae": Metric("mean absolute error", mae, "values", by_row=True, power=1),
-    "r2": Metric("R²", r2, "values", perfect=1.0, higher_is_better=True, power=2, compares=True),
+    "r2": Metric("R²", r2, "values", power=2, **_SIGNED),
     "log_loss": LOG_LOSS,
     "misclassification": MISCLASSIFICATION,
     "accuracy": Metric("accuracy", accuracy, "labels", by_row=True, **_SCORE),
@@ -105,3 +131,12 @@ NAMED = {
     "average_precision": Metric("average precision", average_precision, "scores", **_OF_A_CLASS),
     "brier": Metric("Brier score", brier, "probabilities", by_row=True),
 }
+
+# These go by scikit-learn's names alone.
+RELATIVE_ERROR = Metric(
+    "mean relative error (MAPE)", relative_error, "values", by_row=True, power=1
+)
+MEDIAN_ERROR = Metric("median absolute error", median_error, "values")
+EXPLAINED_VARIANCE = Metric("explained variance", explained_variance, "values", power=2, **_SIGNED)
+MATTHEWS = Metric("Matthews correlation", matthews, "labels", **_SIGNED)
+JACCARD = Metric("Jaccard index", jaccard, "labels", **_OF_A_CLASS)

@@ -107,6 +107,11 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
     classes = data.classes if data.task == "classification" else None
     named = getattr(function, "__name__", "<lambda>").replace("<lambda>", "your metric")
     own = Own(function, name or named, "values", classes, is_scorer=is_scorer)
+    if classes is None and _compares_groupings(function):
+        raise InputError(
+            f"The metric, {own.name}, compares two groupings of the rows, but the target is a "
+            "quantity. Use a metric such as rmse, mae or r2."
+        )
     truth = data.truth[:: max(1, len(data) // TRIAL_ROWS)]
     if classes is not None:
         truth = np.concatenate([np.arange(len(classes)).repeat(2), truth])
@@ -121,6 +126,11 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
     )
     if not np.isfinite(perfect) or np.isnan(poor):
         raise InputError(f"The metric, {own.name}, gives {perfect} for perfect predictions.")
+    if poor == perfect != 0:
+        raise InputError(
+            f"The metric, {own.name}, gives {perfect:.3g} for right and wrong predictions alike on "
+            "this data, so it cannot tell models apart. Use another."
+        )
     if is_scorer and poor < perfect < ROUNDING:  # an error that scikit-learn made negative
         own, perfect, poor = replace(own, sign=-1), -perfect, -poor
     metric = Metric(own.name, own, own.needs, by_row=trial.ndim == 1, slow=trial.ndim == 0)
@@ -135,6 +145,12 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
             "some rows. Make it an error that is 0 for perfect predictions, and higher for worse."
         )
     return replace(metric, perfect=round(perfect, 9), higher_is_better=True)
+
+
+def _compares_groupings(function: Callable[..., Any]) -> bool:
+    """Whether it is one of scikit-learn's scores for clusters, to which every number is a group."""
+    inner = getattr(function, "_score_func", function)
+    return str(getattr(inner, "__module__", "")).startswith("sklearn.metrics.cluster")
 
 
 def _positive(function: Callable[..., Any], classes: Array) -> int:
