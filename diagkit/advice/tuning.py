@@ -163,7 +163,7 @@ ROUNDING = 1e-9
 """A difference under this share of a number is taken for rounding."""
 ROWS_FOR_SLICES, ROWS_FOR_SUSPECTS = 50, 20
 """Fewer held-out rows cannot say what is usual."""
-ROWS_SEARCHED, CELLS_SEARCHED = (1000, 6000), 250_000
+ROWS_SEARCHED, CELLS_SEARCHED = (1000, 5000), 250_000
 """Slices are sought in a sample of about so many cells, within these numbers of rows."""
 COLUMNS_SEARCHED, COLUMNS_SCREENED = 60, 12
 """Of a table with more columns than the first, only the second many numbers are searched."""
@@ -175,12 +175,14 @@ SMALLEST_SLICE, LARGEST_SLICE, FEWEST_IN_SLICE = 0.02, 0.55, 8
 """A slice holds between these shares of the rows searched, and at least so many."""
 BEAM = 6
 """A second condition is sought for the best condition of so many columns…"""
-SECOND_CONDITION = 5
-"""…and must add this to z²."""
+SECOND_COST, SECOND_FACTOR = 5, 1.08
+"""…and must add the first to z², and then multiply it by the second."""
 PARTS, PARTS_TO_CONFIRM = 5, 2
 """The rows are dealt into parts, of which some are kept from each search…"""
 CONFIRMED = 2.1
 """…and there a slice must do worse by so many standard errors."""
+EFFECT = 0.6
+"""Its rows must be more surprising than the others by so many of their standard deviations."""
 CLEARLY_WORSE = 1.3
 """Its mean loss must be this many times that of the other rows…"""
 MOSTLY_NEW, MOST_SLICES = 0.6, 4
@@ -205,5 +207,7 @@ COLUMNS_FOR_NEIGHBOURS, FAR_OUT = 300, 3
 """…on so many numbers, held within so many standard deviations."""
 ROWS_TO_BLEND = 1000
 """The second opinion's weight is fitted on so many rows."""
+LIKELIER = 1.5
+"""A label is suspect only if another class is so many times as likely."""
 SUSPECTS_KEPT = 0.9
 """This share of the labels that seem wrong is listed, since the last are the least sure."""

@@ -8,6 +8,7 @@ from scipy.special import ndtri, softmax
 from scipy.stats import rankdata
 
 from diagkit.advice import tuning
+from diagkit.advice.analysis.neighbours import votes
 from diagkit.course import Array
 from diagkit.engine.heldout import HeldOut
 from diagkit.engine.metrics import Metric
@@ -104,7 +105,7 @@ def _chance_of_mistake(held: HeldOut, among: Array) -> Array:
     taken at the model's word, because many models are too sure, or too modest, everywhere.
     """
     wrong, predicted = misses(held)[among], held.predicted[among]
-    sureness = lead(beliefs(held)[among], predicted)
+    sureness = _sureness(held, among)
     # Class weights make a model too ready to name one class, and too slow to name another.
     common = np.bincount(predicted)[predicted] >= tuning.ROWS_TO_CALIBRATE
     answers = np.where(common, predicted, -1)
@@ -115,3 +116,12 @@ def _chance_of_mistake(held: HeldOut, among: Array) -> Array:
         rates = np.bincount(level, wrong[rows]) / sizes
         chance[rows] = isotonic_regression(rates, weights=sizes, increasing=False).x[level]
     return chance
+
+
+def _sureness(held: HeldOut, among: Array) -> Array:
+    """How far each prediction leads. For a model that is always sure, how alike nearby ones are."""
+    believed = beliefs(held)[among]
+    if np.isin(believed, (0, 1)).all():
+        shares = votes(held, among, among[: tuning.PAIRS_COMPARED // len(among)], held.predicted)
+        return shares.max(axis=1)
+    return lead(believed, held.predicted[among])

@@ -15,12 +15,12 @@ BATCH = 500
 """Rows whose distances are held at once."""
 
 
-def votes(held: HeldOut, asked: Array, voters: Array) -> Array:
-    """For each of the held-out rows `asked`, each class's share among its nearest `voters`."""
+def votes(held: HeldOut, asked: Array, voters: Array, classes: Array) -> Array:
+    """For each of the held-out rows `asked`, the shares of its nearest `voters`' `classes`."""
     rows, places = np.unique(np.concatenate([asked, voters]), return_inverse=True)
     ours, theirs = np.split(_points(held, rows)[places], [len(asked)])
     lengths = (theirs**2).sum(axis=1)
-    ballots = np.eye(len(held.exam.data.classes))[held.truth[voters]]
+    ballots = np.eye(len(held.exam.data.classes))[classes[voters]]
     k = min(tuning.NEIGHBOURS, len(voters) - 1)
     weights = 1 / np.sqrt(np.arange(1, k + 1))  # the nearest count for most
     shares = []

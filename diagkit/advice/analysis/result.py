@@ -51,7 +51,7 @@ class Analysis(Scored):
     @cached_property
     def suspects(self) -> Array:
         """The positions whose target looks wrong, likeliest first."""
-        found = find_suspects(self.held)
+        found = find_suspects(self.held, self.slices)
         found.flags.writeable = False
         return found
 

@@ -65,6 +65,13 @@ class Search:
         return numeric, standardised(self.X, self.held.rows[self.sample], numeric)
 
 
+def merit(z: float, conditions: int) -> float:
+    """How good a rule is. A second condition always fits a little better, and pays for that."""
+    if conditions == 1:
+        return z**2
+    return z**2 / tuning.SECOND_FACTOR - tuning.SECOND_COST
+
+
 def _best_conditions(masks: Array, columns: Array, signal: Array) -> list[int]:
     """Up to two of the `masks` (rows, conditions), on different columns, where `signal` is high."""
     totals, sizes = np.array([signal, np.ones_like(signal)]) @ masks
@@ -76,7 +83,7 @@ def _best_conditions(masks: Array, columns: Array, signal: Array) -> list[int]:
     leaders, together = _partners(masks, columns, signal, partners)
     alone[sizes > tuning.LARGEST_SLICE * len(signal)] = 0
     single, pair = alone.argmax(), together.argmax()
-    if together[pair] ** 2 > alone[single] ** 2 + tuning.SECOND_CONDITION:
+    if merit(together[pair], 2) > merit(alone[single], 1):
         return sorted([leaders[pair], partners[pair]])
     return [int(single)] if alone[single] > 0 else []
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from diagkit.advice import tuning
 from diagkit.advice.analysis.losses import losses, measured, misses, surprises
-from diagkit.advice.analysis.search import Rule, Search
+from diagkit.advice.analysis.search import Rule, Search, merit
 from diagkit.course import Array
 from diagkit.engine.heldout import HeldOut
 
@@ -93,8 +93,10 @@ def _confirmed(search: Search, left: Array, units: Array, parts: Array) -> list[
             if rule is None:
                 continue
             inside = _holds(rule)[rows]
-            if _excess(signal[fresh], inside[fresh], units[fresh]) >= tuning.CONFIRMED:
-                strength = _excess(signal, inside) ** 2 - tuning.SECOND_CONDITION * len(rule)
+            if _excess(signal[fresh], inside[fresh], units[fresh]) < tuning.CONFIRMED:
+                continue
+            if signal[inside].mean() - signal[~inside].mean() > tuning.EFFECT * signal[~inside].std():
+                strength = merit(_excess(signal, inside), len(rule))
                 strengths[rule] = max(strength, strengths.get(rule, -np.inf))
     return sorted(strengths, key=lambda rule: -strengths[rule])
 

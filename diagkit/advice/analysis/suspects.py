@@ -2,36 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import ndtri
 
 from diagkit.advice import tuning
 from diagkit.advice.analysis.losses import beliefs, lead
 from diagkit.advice.analysis.neighbours import votes
+from diagkit.advice.analysis.slices import Slice
 from diagkit.course import Array
 from diagkit.engine.heldout import HeldOut
 
 
-def find_suspects(held: HeldOut) -> Array:
+def find_suspects(held: HeldOut, slices: Sequence[Slice]) -> Array:
     """Their positions in the data, likeliest first."""
-    if len(held.rows) < tuning.ROWS_FOR_SUSPECTS:
+    if len(held.rows) < tuning.ROWS_FOR_SUSPECTS or not np.ptp(held.truth):
         return held.rows[:0]
     if held.exam.data.task == "regression":
-        return held.rows[_far_targets(held)]
+        return held.rows[_far_targets(held, slices)]
     return held.rows[_wrong_labels(held)]
 
 
-def _far_targets(held: HeldOut) -> Array:
-    """The rows that miss by many times as much as others with a like prediction."""
+def _far_targets(held: HeldOut, slices: Sequence[Slice]) -> Array:
+    """The rows that miss by many times as much as others of their kind, or of a like prediction."""
     y, predicted = held.truth, held.predicted
     residuals = y - predicted
     distance = np.abs(residuals - np.median(residuals))
-    least = max(_deviation(distance), tuning.LEAST_DEVIATION * y.std())
-    if not np.ptp(y):
-        return np.arange(0)
+    usual = np.full(len(y), max(_deviation(distance), tuning.LEAST_DEVIATION * y.std()))
     bands = np.clip(len(y) // tuning.ROWS_IN_BAND, 1, tuning.MOST_BANDS)
-    for band in np.array_split(np.argsort(predicted, kind="stable"), bands):
-        distance[band] /= max(_deviation(distance[band]), least)
+    alike = np.array_split(np.argsort(predicted, kind="stable"), bands)
+    alike += [np.searchsorted(held.rows, each.rows) for each in slices]
+    for rows in alike:
+        usual[rows] = np.maximum(usual[rows], _deviation(distance[rows]))
+    distance /= usual
     # Where the prediction is the outlier, the model is at fault and not the target.
     beyond = np.maximum(predicted - y.max(), y.min() - predicted)
     distance[beyond > tuning.WILD_PREDICTION * np.abs(residuals)] = 0
@@ -50,10 +54,11 @@ def _wrong_labels(held: HeldOut) -> Array:
     if not len(doubted):
         return doubted
     blended = _with_second_opinion(held, believed, doubted)
-    many = _count_wrong(believed, labels)
-    margin = lead(blended, labels)
-    order = np.argsort(margin, kind="stable")[: round(tuning.SUSPECTS_KEPT * many)]
-    return order[margin[order] < 0]
+    mistaken = np.bincount(labels, lead(believed, labels) < 0, believed.shape[1])
+    many = np.minimum(_count_wrong(believed, labels), mistaken).sum()
+    order = np.argsort(lead(blended, labels), kind="stable")[: round(tuning.SUSPECTS_KEPT * many)]
+    given = blended[order, labels[order]]
+    return order[given * tuning.LIKELIER < blended[order].max(axis=1)]
 
 
 def _with_second_opinion(held: HeldOut, believed: Array, doubted: Array) -> Array:
@@ -62,7 +67,7 @@ def _with_second_opinion(held: HeldOut, believed: Array, doubted: Array) -> Arra
     trial = shuffled[: tuning.ROWS_TO_BLEND]
     asked = np.union1d(trial, doubted)
     theirs = believed.copy()
-    theirs[asked] = votes(held, asked, shuffled[: tuning.PAIRS_COMPARED // len(asked)])
+    theirs[asked] = votes(held, asked, shuffled[: tuning.PAIRS_COMPARED // len(asked)], held.truth)
     # The weight that gives the least squared error, as in a regression with one column.
     change = (theirs - believed)[trial]
     residuals = np.eye(believed.shape[1])[held.truth[trial]] - believed[trial]
@@ -70,8 +75,8 @@ def _with_second_opinion(held: HeldOut, believed: Array, doubted: Array) -> Arra
     return believed + np.clip(weight, 0, 1) * (theirs - believed)
 
 
-def _count_wrong(believed: Array, labels: Array) -> float:
-    """How many labels are wrong, by confident learning (Northcutt, Jiang and Chuang, 2021).
+def _count_wrong(believed: Array, labels: Array) -> Array:
+    """For each label, how many of its rows are wrong, by the method of confident learning.
 
     A row is surely of a class if it gets at least the mean probability of those labelled so. The
     share of a label's sure rows that are of another class is taken to hold for all its rows.
@@ -83,4 +88,4 @@ def _count_wrong(believed: Array, labels: Array) -> float:
     sure = clears.any(axis=1)
     other = sure & (np.where(clears, believed, -1).argmax(axis=1) != labels)
     rates = np.bincount(labels, other, classes) / np.maximum(np.bincount(labels, sure, classes), 1)
-    return float(rates @ sizes)
+    return rates * sizes
