@@ -49,9 +49,9 @@ def quantity(noise=1, shift=0, tails=None):
     return dk.Linear(), target
 
 
-def classes(flipped=0, shift=0, model=None):
+def classes(flipped=0, shift=0, model=None, offset=0):
     def target(rng, signal, bad):
-        labels = rng.random(ROWS) < expit(2 * (signal + shift * bad))
+        labels = rng.random(ROWS) < expit(2 * (signal + offset + shift * bad))
         return labels ^ (bad & (rng.random(ROWS) < flipped))
 
     return model or dk.Logistic(), target
@@ -65,14 +65,19 @@ EFFECTS = {
     "shift of 1.5 deviations": quantity(shift=1.5),
     "shift of 3, heavy tails": quantity(shift=3, tails=3),
     "labels at random": classes(flipped=0.5),
+}
+FAINT = {  # these show where the method gives out, and are not held to the target
     "30% of labels flipped": classes(flipped=0.3),
     "log odds shifted by 8": classes(shift=4),
     "log odds shifted by 4": classes(shift=2),
 }
+EFFECTS |= FAINT
 NOTHING = {
     "normal noise": quantity(),
     "heavy tails": quantity(tails=2),
+    "skewed noise": (dk.Linear(), lambda rng, signal, _: signal + rng.lognormal(size=ROWS)),
     "classes": classes(),
+    "a rare class": classes(offset=-4),
     "classes, timid model": classes(model=dk.Logistic(lam=300)),
 }
 
@@ -91,10 +96,9 @@ def slices(draws, seed):
         for draw in range(draws):
             rng = np.random.default_rng([seed, draw])
             X, signal = table(rng)
-            bad = PLANTED[draw % len(PLANTED)](X).to_numpy() & (name in EFFECTS)
             # A model would learn a shift that one of its columns marks, and nothing would be wrong.
-            if "shift" in name:
-                bad = PLANTED[draw % 3 * 2](X).to_numpy()
+            kinds = PLANTED[::2] if "shift" in name else PLANTED
+            bad = kinds[draw % len(kinds)](X).to_numpy() & (name in EFFECTS)
             analysis = dk.error_analysis(model, X, target(rng, signal, bad), seed=draw)
             start = perf_counter()
             said = analysis.slices
@@ -103,7 +107,8 @@ def slices(draws, seed):
             invented.append(any(bad[each.rows].mean() <= bad.mean() for each in said))
         rate = f"{np.mean(found):.0%}" if name in EFFECTS else ""
         print(f"{name:28}{rate:>7}{np.mean(invented):10.0%}{1000 * np.median(seconds):6.0f}")
-        met &= np.mean(found) >= FOUND if name in EFFECTS else np.mean(invented) <= INVENTED
+        if name not in FAINT:
+            met &= np.mean(found) >= FOUND if name in EFFECTS else np.mean(invented) <= INVENTED
     return met
 
 

@@ -157,7 +157,7 @@ FEW_VALUES = 30
 """Of only two columns that measure a class, a suspect must take fewer values than this."""
 LEAK_LAMS = (0.1, 10)
 
-# ---- Error analysis. Tuned on the generated tables of benchmarks/analysis.py, with other seeds
+# ---- Error analysis. Tuned on tables like those of benchmarks/analysis.py
 
 ROUNDING = 1e-9
 """A difference under this share of a number is taken for rounding."""
@@ -179,12 +179,14 @@ SECOND_COST, SECOND_FACTOR = 5, 1.08
 """…and must add the first to z², and then multiply it by the second."""
 PARTS, PARTS_TO_CONFIRM = 5, 2
 """The rows are dealt into parts, of which some are kept from each search…"""
-CONFIRMED = 2.1
+CONFIRMED = 1.9
 """…and there a slice must do worse by so many standard errors."""
+STANDS_OUT = 4.2
+"""On all the rows, those that suggested it included, it must do worse by so many."""
 EFFECT = 0.6
 """Its rows must be more surprising than the others by so many of their standard deviations."""
-CLEARLY_WORSE = 1.3
-"""Its mean loss must be this many times that of the other rows…"""
+CLEARLY_WORSE, PLAINLY_WORSE = 1.3, 1.15
+"""Its mean loss, and its mean miss, must be so many times those of the other rows…"""
 MOSTLY_NEW, MOST_SLICES = 0.6, 4
 """…and this share of its rows in none of the slices before it, of which there are only a few."""
 ROWS_TO_CALIBRATE = 100

@@ -94,7 +94,7 @@ def surprises(held: HeldOut, among: Array) -> Array:
         return np.array([size, too_low, -too_low])
     residuals = (held.truth - held.predicted)[among]
     size = ndtri(0.5 + rankdata(np.abs(residuals)) / (2 * len(among) + 2))
-    too_low = ndtri(rankdata(residuals) / (len(among) + 1))
+    too_low = np.sign(residuals) * size
     return np.array([size, too_low, -too_low])
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from diagkit.advice.analysis.losses import losses, measured, worst_first
 from diagkit.advice.analysis.slices import Slice, find_slices
-from diagkit.advice.analysis.suspects import find_suspects
+from diagkit.advice.analysis.suspects import far_targets, wrong_labels
 from diagkit.course import Array
 from diagkit.course.dataset import take
 from diagkit.engine.exam import set_exam
@@ -51,7 +51,10 @@ class Analysis(Scored):
     @cached_property
     def suspects(self) -> Array:
         """The positions whose target looks wrong, likeliest first."""
-        found = find_suspects(self.held, self.slices)
+        if self.exam.data.task == "regression":
+            found = far_targets(self.held, self.slices)
+        else:
+            found = wrong_labels(self.held)
         found.flags.writeable = False
         return found
 

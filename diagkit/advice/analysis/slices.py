@@ -60,7 +60,7 @@ def find_slices(held: HeldOut) -> tuple[Slice, ...]:
     taken, found = np.zeros(len(loss), bool), list[Slice]()
     while len(found) < tuning.MOST_SLICES:
         rules = _confirmed(search, np.flatnonzero(~taken[sample]), units, parts)
-        rule = next((each for each in rules if _matters(_holds(each), taken, loss)), None)
+        rule = next((each for each in rules if _matters(held, _holds(each), taken)), None)
         if rule is None:
             break
         found.append(_slice(held, rule, loss))
@@ -93,33 +93,50 @@ def _confirmed(search: Search, left: Array, units: Array, parts: Array) -> list[
             if rule is None:
                 continue
             inside = _holds(rule)[rows]
-            if _excess(signal[fresh], inside[fresh], units[fresh]) < tuning.CONFIRMED:
+            z = _excess(signal, inside, units)
+            if z < tuning.STANDS_OUT or not _is_large(signal, inside):
                 continue
-            if signal[inside].mean() - signal[~inside].mean() > tuning.EFFECT * signal[~inside].std():
+            if _excess(signal[fresh], inside[fresh], units[fresh]) >= tuning.CONFIRMED:
                 strength = merit(_excess(signal, inside), len(rule))
                 strengths[rule] = max(strength, strengths.get(rule, -np.inf))
     return sorted(strengths, key=lambda rule: -strengths[rule])
 
 
 def _excess(signal: Array, inside: Array, units: Array | None = None) -> float:
-    """How many standard errors higher the signal is inside than outside.
-
-    Rows of one unit err together, so with `units` each counts as one piece of evidence.
-    """
-    terms = (inside - inside.mean()) * (signal - signal.mean())
-    variance = len(signal) * inside.var() * signal.var()
+    """How many standard errors higher the signal is inside than outside."""
+    weights, signal = inside - inside.mean(), signal - signal.mean()
+    variance = (weights**2).sum() * signal.var()
     if units is not None:
-        variance = max(variance, (np.bincount(units, terms) ** 2).sum())
-    return float(terms.sum() / np.sqrt(variance)) if variance > 0 else 0.0
+        # A few large values are weak evidence, and so are rows of one unit, which err together.
+        variance = max(variance, ((weights * signal) ** 2).sum())
+        covariance = _paired(signal, units) / max(_paired(np.ones(len(units)), units), 1)
+        variance += max(covariance, 0) * max(_paired(weights, units), 0)
+    return float(weights @ signal / np.sqrt(variance)) if variance > 0 else 0.0
 
 
-def _matters(inside: Array, taken: Array, loss: Array) -> bool:
-    """Whether these rows are mostly new, and do worse by enough to be worth a sentence."""
+def _paired(values: Array, units: Array) -> float:
+    """The sum of products over all pairs of rows that share a unit."""
+    return float((np.bincount(units, values) ** 2).sum() - values @ values)
+
+
+def _is_large(signal: Array, inside: Array) -> bool:
+    """With enough rows even a trifle stands out, so the difference itself must be large."""
+    return signal[inside].mean() - signal[~inside].mean() > tuning.EFFECT * signal[~inside].std()
+
+
+def _matters(held: HeldOut, inside: Array, taken: Array) -> bool:
+    """Whether these rows are few enough, new enough and bad enough to be worth a sentence."""
+    if inside.mean() > tuning.LARGEST_SLICE:
+        return False
     new, others = inside & ~taken, ~inside & ~taken
     if new.sum() < tuning.MOSTLY_NEW * inside.sum() or not others.any():
         return False
-    worse = loss[new].mean() > tuning.CLEARLY_WORSE * loss[others].mean()
-    return bool(worse and loss[inside].mean() > loss.mean())
+    loss, miss = losses(held), misses(held)
+    return bool(
+        loss[new].mean() > tuning.CLEARLY_WORSE * loss[others].mean()
+        and loss[inside].mean() > tuning.CLEARLY_WORSE * loss[~inside].mean()
+        and miss[inside].mean() > tuning.PLAINLY_WORSE * miss[~inside].mean()
+    )
 
 
 def _slice(held: HeldOut, rule: Rule, loss: Array) -> Slice:

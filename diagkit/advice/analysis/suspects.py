@@ -1,4 +1,4 @@
-"""The targets that look wrong."""
+"""The targets that look wrong, as positions in the data, likeliest first."""
 
 from __future__ import annotations
 
@@ -15,18 +15,11 @@ from diagkit.course import Array
 from diagkit.engine.heldout import HeldOut
 
 
-def find_suspects(held: HeldOut, slices: Sequence[Slice]) -> Array:
-    """Their positions in the data, likeliest first."""
-    if len(held.rows) < tuning.ROWS_FOR_SUSPECTS or not np.ptp(held.truth):
-        return held.rows[:0]
-    if held.exam.data.task == "regression":
-        return held.rows[_far_targets(held, slices)]
-    return held.rows[_wrong_labels(held)]
-
-
-def _far_targets(held: HeldOut, slices: Sequence[Slice]) -> Array:
+def far_targets(held: HeldOut, slices: Sequence[Slice]) -> Array:
     """The rows that miss by many times as much as others of their kind, or of a like prediction."""
     y, predicted = held.truth, held.predicted
+    if len(y) < tuning.ROWS_FOR_SUSPECTS or not np.ptp(y):
+        return held.rows[:0]
     residuals = y - predicted
     distance = np.abs(residuals - np.median(residuals))
     usual = np.full(len(y), max(_deviation(distance), tuning.LEAST_DEVIATION * y.std()))
@@ -39,7 +32,8 @@ def _far_targets(held: HeldOut, slices: Sequence[Slice]) -> Array:
     # Where the prediction is the outlier, the model is at fault and not the target.
     beyond = np.maximum(predicted - y.max(), y.min() - predicted)
     distance[beyond > tuning.WILD_PREDICTION * np.abs(residuals)] = 0
-    return np.argsort(-distance, kind="stable")[: (distance > tuning.FAR_TARGET).sum()]
+    order = np.argsort(-distance, kind="stable")
+    return held.rows[order[distance[order] > tuning.FAR_TARGET]]
 
 
 def _deviation(distances: Array) -> float:
@@ -47,18 +41,18 @@ def _deviation(distances: Array) -> float:
     return float(np.quantile(distances, tuning.BULK) / ndtri(0.5 + tuning.BULK / 2))
 
 
-def _wrong_labels(held: HeldOut) -> Array:
+def wrong_labels(held: HeldOut) -> Array:
     """The rows whose label is least believed, as many as seem to be wrong."""
     labels, believed = held.truth, beliefs(held)
     doubted = np.flatnonzero(lead(believed, labels) < tuning.DOUBTED)
-    if not len(doubted):
-        return doubted
+    if len(labels) < tuning.ROWS_FOR_SUSPECTS or not len(doubted):
+        return held.rows[:0]
     blended = _with_second_opinion(held, believed, doubted)
     mistaken = np.bincount(labels, lead(believed, labels) < 0, believed.shape[1])
     many = np.minimum(_count_wrong(believed, labels), mistaken).sum()
     order = np.argsort(lead(blended, labels), kind="stable")[: round(tuning.SUSPECTS_KEPT * many)]
     given = blended[order, labels[order]]
-    return order[given * tuning.LIKELIER < blended[order].max(axis=1)]
+    return held.rows[order[given * tuning.LIKELIER < blended[order].max(axis=1)]]
 
 
 def _with_second_opinion(held: HeldOut, believed: Array, doubted: Array) -> Array:
