@@ -189,6 +189,8 @@ CLEARLY_WORSE, PLAINLY_WORSE = 1.3, 1.15
 """Its mean loss, and its mean miss, must be so many times those of the other rows…"""
 MOSTLY_NEW, MOST_SLICES = 0.6, 4
 """…and this share of its rows in none of the slices before it, of which there are only a few."""
+TAIL = 0.02
+"""This share of the residuals, at each end, is clipped."""
 ROWS_TO_CALIBRATE = 100
 """A class predicted this often has its own chance of a mistake at each level of confidence."""
 MISTAKE_CHANCES = (0.02, 0.5)

@@ -81,7 +81,7 @@ def surprises(held: HeldOut, among: Array) -> Array:
     """Ways in which the rows `among` do worse than expected, of shape (ways, rows).
 
     The first is the size of the miss. For a quantity or two classes, the others are predictions
-    too low and too high. Residuals go by rank, so that a few wild targets cannot make a slice.
+    too low and too high. Residuals are ranked or clipped, so that a few wild ones make no slice.
     """
     if held.exam.data.task == "classification":
         chance = _chance_of_mistake(held, among)
@@ -94,7 +94,7 @@ def surprises(held: HeldOut, among: Array) -> Array:
         return np.array([size, too_low, -too_low])
     residuals = (held.truth - held.predicted)[among]
     size = ndtri(0.5 + rankdata(np.abs(residuals)) / (2 * len(among) + 2))
-    too_low = np.sign(residuals) * size
+    too_low = residuals.clip(*np.quantile(residuals, [tuning.TAIL, 1 - tuning.TAIL]))
     return np.array([size, too_low, -too_low])
 
 
