@@ -56,7 +56,7 @@ def section(held: HeldOut, weighted: bool = False) -> str:
 def _lines(found: ThresholdCurve, template: str, weighted: bool = False) -> list[str]:
     actual, name = found.actual, class_name(found.positive)
     best = course.counts(actual, found.scores >= found.best)
-    own = course.counts(actual, found.held.predicted == found.column)
+    own = _own_counts(found)
     positives, calibration = int(actual.sum()), found.calibration
     too_high = calibration is not None and calibration.predicted > calibration.actual
     values: dict[str, Any] = {
@@ -93,6 +93,10 @@ def _written(found: ThresholdCurve) -> str:
     return repr(found.best)
 
 
+def _own_counts(found: ThresholdCurve) -> course.Counts:
+    return course.counts(found.actual, found.held.predicted == found.column)
+
+
 def _own_threshold(found: ThresholdCurve) -> float | None:
     """The usual threshold, if that is where the model's own predictions change."""
     usual, flagged = USUAL[found.on], found.held.predicted == found.column
@@ -118,7 +122,7 @@ def curve(found: ThresholdCurve, ax: Axes | None) -> Axes:
     else:
         right = ax.twinx()
         steps(right, found.cost, color=colors["model"])
-        right.set_ylim(0, 1.03 * found.cost.max() or 1)
+        right.set_ylim(0, _highest_cost(found) or 1)
         right.set_ylabel("cost of a row", fontsize=12)
         right.tick_params(labelsize=11)
         right.spines["top"].set_visible(False)
@@ -133,6 +137,14 @@ def curve(found: ThresholdCurve, ax: Axes | None) -> Axes:
     how: Any = {"frameon": False, "fontsize": 11, "columnspacing": 1.0, "handlelength": 1.4}
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, borderaxespad=0.1, **how)
     return ax
+
+
+def _highest_cost(found: ThresholdCurve) -> float:
+    """The top of the cost axis. The dearest thresholds may run off it, and not flatten the rest."""
+    assert found.cost is not None and found.costs is not None
+    own = course.cost(_own_counts(found), *found.costs) / len(found.scores)
+    without_a_model = min(found.cost[0], found.costs[0] * found.base_rate)
+    return float(min(1.03 * found.cost.max(), 2 * max(own, without_a_model)))
 
 
 def _thinned(found: ThresholdCurve) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 
@@ -35,6 +36,12 @@ def over_classes(metric: Metric, data: Dataset, weighted: bool = False) -> Metri
     return replace(metric, label=label, function=function)
 
 
+def over_pairs(metric: Metric, weighted: bool = False) -> Metric:
+    """The metric's mean for each class against each other, on the rows of those two."""
+    label = f"{'weighted ' if weighted else ''}mean {metric.label} of the pairs of classes"
+    return replace(metric, label=label, function=partial(_mean_over_pairs, metric, weighted))
+
+
 def _of_class(metric: Metric, code: int, codes: Array, prediction: Array) -> Array:
     said = prediction == code if metric.needs == "labels" else prediction[..., code, :]
     return metric.function(codes == code, said)
@@ -53,3 +60,12 @@ def _mean_over_classes(
         elif metric.needs == "labels" and not weighted:  # with no row of its own, it scores 0
             weights = weights + (prediction == code).any(-1)
     return total / weights
+
+
+def _mean_over_pairs(metric: Metric, weighted: bool, codes: Array, scores: Array) -> Array:
+    values, sizes = [], []
+    for code, other in permutations(np.unique(codes), 2):
+        rows = np.flatnonzero((codes == code) | (codes == other))
+        values.append(metric.function(codes[rows] == code, scores[..., code, rows]))
+        sizes.append(len(rows))
+    return np.average(values, axis=0, weights=sizes if weighted else None)

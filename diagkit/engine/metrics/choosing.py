@@ -23,7 +23,7 @@ UNBOUNDED = {
     "positive_likelihood_ratio": "precision or roc_auc",
 }
 """scikit-learn's scores that have no fixed best, each with what to use instead."""
-SHARES = ["jaccard_micro", "roc_auc_ovo", "roc_auc_ovo_weighted", "top_k_accuracy"]
+SHARES = ["jaccard_micro", "top_k_accuracy"]
 """Scorers that we call as they are, and whose intervals must stay between 0 and 1."""
 
 

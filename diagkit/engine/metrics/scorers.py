@@ -13,7 +13,7 @@ from sklearn import metrics
 
 from diagkit.course import Dataset
 from diagkit.engine.metrics import named
-from diagkit.engine.metrics.averaging import for_class, over_classes
+from diagkit.engine.metrics.averaging import for_class, over_classes, over_pairs
 from diagkit.engine.metrics.metric import Metric
 from diagkit.engine.metrics.named import NAMED
 
@@ -102,6 +102,8 @@ def _of_ranks(
         return None
     if len(data.classes) > 2 and scheme == "ovr":
         return over_classes(metric, data, weighted=average == "weighted")
+    if len(data.classes) > 2 and scheme == "ovo":
+        return over_pairs(metric, weighted=average == "weighted")
     return _of_two(metric, positive, data)
 
 
