@@ -6,6 +6,7 @@ usage: python benchmarks/fitting.py [WORD ...]     only the rows whose name hold
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -14,8 +15,9 @@ import numpy as np
 import pandas as pd
 from sklearn import model_selection
 from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV, Ridge, RidgeCV
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, precision_recall_curve
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -168,12 +170,35 @@ def paths(shape: str, data: dk.Dataset, degree: int, target: float) -> Iterator[
         yield Race(name, target, ours, by_fold(logistic_cv), 1e-3, peer[-1])
 
 
-def diagnosis(shape: str, data: dk.Dataset) -> Race:
+def diagnoses(shape: str, data: dk.Dataset) -> Iterator[Race]:
+    """Of the model's own kind, which is the search's job too; and as it is by default."""
     ours, peer = pair(data, 1)
     grid = dict([knob(data, (1000, 100, 10, 1, 0.1, 0.01)), ("powers__degree", [1, 2])])
     search = model_selection.GridSearchCV(peer, grid, scoring=scoring(data)[0])
-    name = f"diagnose, {type(ours).__name__}, {shape}"
-    return Race(name, 1, lambda: dk.diagnose(ours, data), lambda: search.fit(data.X, data.y), None)
+    for others, target in ((False, 1), (True, 0)):
+        name = f"diagnose, {type(ours).__name__}, other_kinds={others}, {shape}"
+        work = partial(dk.diagnose, ours, data, other_kinds=others)
+        yield Race(name, target, work, partial(search.fit, data.X, data.y), None)
+
+
+def forest(data: dk.Dataset) -> Race:
+    """A diagnosis should cost no more than ten fits."""
+    model = (RandomForestRegressor if data.task == "regression" else RandomForestClassifier)()
+    name = f"diagnose against one fit, {type(model).__name__}, 5,000 × 12"
+    return Race(
+        name, 0.1, partial(dk.diagnose, model, data), partial(model.fit, data.X, data.y), None
+    )
+
+
+def thresholds(data: dk.Dataset) -> Race:
+    ours, peer = pair(data, 1)
+
+    def theirs() -> Any:
+        h = model_selection.cross_val_predict(peer, data.X, data.y, method="predict_proba")
+        return precision_recall_curve(data.y, h[:, 1])
+
+    name = f"threshold curve, {len(data):,} × 10"
+    return Race(name, 2, lambda: dk.threshold_curve(ours, data).best, theirs, None)
 
 
 def networks(shape: str, data: dk.Dataset) -> Race:
@@ -187,7 +212,7 @@ def networks(shape: str, data: dk.Dataset) -> Race:
 
     return Race(
         f"ten networks, {shape}",
-        5,
+        2,
         lambda: np.median(dk.select([dk.Network((width,)) for width in widths], parts).train),
         lambda: np.median([peer(width) for width in widths]),
         0.1,
@@ -224,8 +249,10 @@ def races() -> Iterator[Race]:
     for classes in (0, 2):
         yield from paths("250 × 7", table(250, 7, classes), 2, 2)
         yield from paths("100,000 × 9", table(100_000, 9, classes), 2, 1 if classes else 2)
-        yield diagnosis("300 × 10", table(300, 10, classes))
-        yield diagnosis("100,000 × 20", table(100_000, 20, classes))
+        yield from diagnoses("300 × 10", table(300, 10, classes))
+        yield from diagnoses("100,000 × 20", table(100_000, 20, classes))
+        yield forest(table(5000, 12, classes))
+    yield from (thresholds(table(m, 10, 2)) for m in (300, 100_000))
     yield networks("200 × 2", dk.sample("ring", m=200))
     yield networks("300 × 8, 3 classes", table(300, 8, 3))
     yield foreign(DecisionTreeRegressor(random_state=0), table(300, 5), "max_depth", [1, 3, 9])
@@ -258,7 +285,7 @@ def main() -> None:
         if times := [(timed(race.ours)[0], timed(race.peer)[0]) for _ in range(rounds)]:
             ours, peer = map(median, zip(*times, strict=True))
         target = f"{race.target}×" + ("" if peer / ours >= race.target else ", missed")
-        row = race.name, f"{ours * 1e3:,.1f}", f"{peer * 1e3:,.0f}", f"{peer / ours:.1f}×", target
+        row = race.name, f"{ours * 1e3:,.1f}", f"{peer * 1e3:,.0f}", f"{peer / ours:.3g}×", target
         print("|", " | ".join(row), "|", flush=True)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import diagkit as dk
 
-TESTS = Path(__file__).parent.parent / "tests/diagnosis/test_examination.py"
+TESTS = Path(__file__).parent.parent / "tests/advice/test_examination.py"
 SEEDS = range(1000, 1100)
 
 if __name__ == "__main__":

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import os
-import re
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from diagkit.advice.analysis import Analysis, analyse
 from diagkit.advice.forecast import Forecast
 from diagkit.advice.next_step import Steps, steps
-from diagkit.advice.ranking import Remedy
+from diagkit.advice.plain_words import plain_words
+from diagkit.advice.ranking import Advice, Remedy
 from diagkit.advice.verdict import Judgement
 from diagkit.course import Array, Verdict
 from diagkit.engine.curves import Curve
 from diagkit.engine.estimates import Estimate
 from diagkit.engine.fitting import describe
+from diagkit.engine.heldout import HeldOut
 from diagkit.engine.result import Result
 from diagkit.files import write_whole
 from diagkit.lookup import late
@@ -34,11 +37,10 @@ class Diagnosis(Result):
     baseline : float
         The error of ignoring every column.
     remedies : tuple of Remedy
-        All six, the most promising first.
-    advised : estimator
-        Unfitted, and equal to `model` unless a change clearly helps. `code` builds it.
-    gain : Estimate
-        The share of the error that `advised` removes, less the luck of being the best of many.
+        The six, and any others that apply, the most promising first.
+    change, other_kind : Advice or None
+        The best change to the model, and the best model of another kind if that is clearly better
+        still. Each has a `model`, its `code` and its `gain`.
     forecast : function
         `forecast(rows)` is an Estimate of the error of `model` if it had that many rows.
     curves : tuple of Curve
@@ -56,10 +58,17 @@ class Diagnosis(Result):
     baseline: float
     metric: str
     remedies: tuple[Remedy, ...]
-    advised: Any
-    gain: Estimate
+    unchanged: Advice
+    change: Advice | None
+    other_kind: Advice | None
+    held: HeldOut
+    weighted: bool
+    lopsided: bool
+    """There are two classes, and one is rare or weighted."""
     forecast: Forecast
     curves: tuple[Curve, ...]
+    own_values: dict[str, Any]
+    """The model's own value of the setting of each curve."""
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     subject: str
@@ -79,6 +88,16 @@ class Diagnosis(Result):
         """The goal, or else what the reference model reaches."""
         return self.forecast.metric.quoted(self.judgement.yardstick.value)
 
+    @cached_property
+    def analysis(self) -> Analysis:
+        """Where the errors are: what `error_analysis` gives, on the rows that were held out."""
+        return analyse(self.held)
+
+    @property
+    def plain_words(self) -> str:
+        """How good the model is, in a sentence that needs no metric."""
+        return plain_words(self.held)
+
     @property
     def steps(self) -> Steps:
         """The decisions behind `next_step`."""
@@ -95,9 +114,24 @@ class Diagnosis(Result):
         return " ".join(self._worded("next_step.txt").split())
 
     @property
+    def advice(self) -> Advice:
+        """The best of `other_kind`, `change` and the model as it is."""
+        return self.other_kind or self.change or self.unchanged
+
+    @property
+    def advised(self) -> Any:
+        """An unfitted model, equal to `model` unless another is clearly better."""
+        return self.advice.model
+
+    @property
     def code(self) -> str:
-        """A line of Python that builds `advised`."""
-        return re.sub(r"\b(?=(Linear|Logistic|Network|Powers)\()", "dk.", describe(self.advised))
+        """Python that builds `advised`, given `dk` and `model`: imports, then an expression."""
+        return self.advice.code
+
+    @property
+    def gain(self) -> Estimate:
+        """The share of the error that `advised` removes, less the luck of being the best."""
+        return self.advice.gain
 
     def __str__(self) -> str:
         return self._worded("diagnosis.txt").strip()
@@ -117,13 +151,25 @@ class Diagnosis(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """The findings as plain values, ready for JSON."""
-        names = "verdict", "reasons", "next_step", "metric", "baseline", "warnings", "notes"
+        names = (
+            "verdict",
+            "reasons",
+            "next_step",
+            "plain_words",
+            "metric",
+            "baseline",
+            "warnings",
+            "notes",
+        )
         return {name: getattr(self, name) for name in names} | {
             "model": describe(self.model),
             "rows": self.forecast.rows,
             "yardstick": asdict(self.judgement.yardstick) | {"value": self.yardstick},
             **{name: asdict(getattr(self, name)) for name in ("train", "cv", "measured", "gain")},
             "advised": self.code,
+            "change": self.change and {"code": self.change.code, "gain": asdict(self.change.gain)},
+            "slices": [str(each) for each in self.analysis.slices],
+            "suspects": self.analysis.suspects.tolist(),
             "remedies": [_plain(remedy) for remedy in self.remedies],
         }
 
@@ -141,4 +187,10 @@ class Diagnosis(Result):
 
 def _plain(remedy: Remedy) -> dict[str, Any]:
     gain = None if remedy.evidence == "untested" else asdict(remedy.gain)
-    return {"name": remedy.name, "evidence": remedy.evidence, "gain": gain, "detail": remedy.detail}
+    return {
+        "name": remedy.name,
+        "evidence": remedy.evidence,
+        "gain": gain,
+        "detail": remedy.detail,
+        "code": remedy.code,
+    }

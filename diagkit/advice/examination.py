@@ -9,37 +9,48 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
-from diagkit.advice import tuning
+from diagkit.advice import anatomy, tuning
 from diagkit.advice.diagnosis import Diagnosis
 from diagkit.advice.forecast import forecast
+from diagkit.advice.imbalance import error_if_shifted, has_rare_class
 from diagkit.advice.patient import Patient
 from diagkit.advice.pitfalls import pitfalls
-from diagkit.advice.ranking import advise, rank
+from diagkit.advice.ranking import advice, advise, rank
 from diagkit.advice.trials import OWN, Trials
-from diagkit.advice.trying import try_remedies, with_boosted_trees
+from diagkit.advice.trying import try_other_kinds, try_remedies
 from diagkit.advice.verdict import judge
 from diagkit.course import Data, Dataset, Split
 from diagkit.course.curves import smaller_folds
 from diagkit.course.model import Model
 from diagkit.engine.curves import Curve
 from diagkit.engine.exam import Exam, rare_classes, set_exam
+from diagkit.engine.fitting import gives
 from diagkit.engine.frames import as_table, refuse_infinite, refuse_reordered
-from diagkit.engine.metrics import Metric, MetricLike
+from diagkit.engine.heldout import held_out
+from diagkit.engine.inputs import as_data
+from diagkit.engine.metrics import Metric, MetricLike, choose
 from diagkit.engine.scoring import CV, TRAIN, Scores, score
 from diagkit.engine.shortcuts import is_quick
 from diagkit.errors import InputError, amount
 from diagkit.progress import progress
 from diagkit.tables.wording import LEAST_ROWS
 
+WEIGHTED = (
+    "Class weights shift the probabilities on purpose, which log loss would punish. So the model "
+    "is judged by how well it ranks the rows."
+)
+
 
 def diagnose(
     model: Any,
-    data: Data,
+    data: Any,
+    y: Any = None,
     *,
     goal: float | None = None,
     extra: Any = None,
+    other_kinds: bool = True,
     cv: Any = None,
     metric: MetricLike = None,
     seed: int = 0,
@@ -53,39 +64,53 @@ def diagnose(
         One of ours, or any of scikit-learn's, a Pipeline too. It is never changed.
     data : Dataset or Split
         A Dataset is cut into folds, which gives surer advice than a Split's one cv part.
+    y : array, optional
+        The target. `data` is then X, as in scikit-learn.
     goal : float, optional
         An error that would be good enough. Without one, the yardstick is a reference model.
     extra : table, optional
         Candidate columns, row for row with `data` (for a Split: its train rows, then its cv rows).
         They are measured as a remedy, and never enter `.advised`.
+    other_kinds : bool
+        Also try forests, boosting, a kernel machine and their average. If false, `.advised` is of
+        the model's own kind.
     cv, metric, seed, n_jobs
-        As for `evaluate`.
+        As for `evaluate`. With class weights and no goal, the default metric is the ROC AUC.
 
     Examples
     --------
     >>> from diagkit import Linear, sample
-    >>> found = diagnose(Linear(degree=1), sample("wave", m=200))
+    >>> found = diagnose(Linear(degree=1), sample("wave", m=200), other_kinds=False)
     >>> found.verdict, found.remedies[0].name
     ('bias', 'polynomial features')
     """
+    data = as_data(model, data, y)
     exam = _exam(model, data, cv, metric, seed, n_jobs)
     rows = exam.data
+    weighted = rows.task == "classification" and anatomy.is_weighted(model)
+    if weighted and metric is None and goal is None and gives(model, "scores"):
+        exam = _exam(model, data, cv, "roc_auc", seed, n_jobs)
+        exam = replace(exam, notes=(WEIGHTED, *exam.notes))
     goal = None if goal is None else _goal(goal, exam.metric)
     extra = None if extra is None else _extra(extra, rows, isinstance(data, Split))
     with progress("Diagnosing", 100) as bar:
-        own = score([model], exam, [TRAIN, CV])
+        own = score([model], exam, [TRAIN, CV], keep=True)
+        bar.advance(10)
         curve = _learning_curve(model, own)
         bar.advance(10)
-        patient = Patient(model, rows, extra)
-        trials = try_remedies(patient, own, lambda done: bar.advance(75 * done))
-        if goal is None:
-            trials = with_boosted_trees(trials)
-        bar.advance(10)
+        patient = Patient.of(model, own.exam, extra)
+        trials = try_remedies(patient, own, lambda done: bar.advance(55 * done))
+        if other_kinds or goal is None:
+            trials = try_other_kinds(patient, trials, offered=other_kinds)
+        bar.advance(20)
         warnings = pitfalls(rows, exam.folds)
     ahead = forecast(trials, curve, len(data.train if isinstance(data, Split) else rows))
-    error, chosen = ahead.error(ahead.rows), own.exam.metric
-    judgement = judge(trials, error, ahead.floor, goal, suspect=bool(warnings))
-    advised, gain = advise(trials)
+    error, chosen, held = ahead.error(ahead.rows), own.exam.metric, held_out(own)
+    lopsided = has_rare_class(rows) or (weighted and len(rows.classes) == 2)
+    shifted = error_if_shifted(held) if lopsided else np.inf
+    judgement = judge(trials, error, ahead.floor, goal, bool(warnings), shifted)
+    change, other = advise(trials)
+    curves = dict(_validation_curves(trials))
     told = [note for note in own.exam.notes if note not in rare_classes(rows)]
     return Diagnosis(
         judgement=judgement,
@@ -97,10 +122,15 @@ def diagnose(
         baseline=chosen.quoted(own.exam.baseline),
         metric=chosen.label,
         remedies=rank(patient, trials, ahead),
-        advised=clone(trials.candidates[advised].model),
-        gain=gain,
+        unchanged=advice(trials, OWN, [OWN]),
+        change=change,
+        other_kind=other,
+        held=held,
+        weighted=weighted,
+        lopsided=lopsided,
         forecast=ahead,
-        curves=tuple(_validation_curves(trials)),
+        curves=tuple(curves),
+        own_values={curve.param: value for curve, value in curves.items()},
         warnings=(*warnings, *(note for note in own.notes if note not in told)),
         notes=(*rows.notes, *told),
         subject=repr(rows).splitlines()[0].removeprefix("Dataset: "),
@@ -117,7 +147,9 @@ def _exam(
             raise InputError(
                 f"Too few rows: a diagnosis needs {LEAST_ROWS} rows or more, not {have}."
             )
-    exam = set_exam([model], data, _fold_count(data) if cv is None else cv, metric, seed, n_jobs)
+    exam = set_exam(
+        [model], data, _fold_count(model, data, metric) if cv is None else cv, metric, seed, n_jobs
+    )
     rows, folds = exam.data, exam.folds
     if len(rows.classes) == 1:
         raise InputError(f"The target is {rows.y[0]} in every row, so there is nothing to predict.")
@@ -126,10 +158,14 @@ def _exam(
     return replace(exam, folds=folds)
 
 
-def _fold_count(data: Data) -> int | None:
-    if not isinstance(data, Dataset) or data.ordered or len(data) > tuning.FEW_ROWS:
+def _fold_count(model: Any, data: Data, metric: MetricLike) -> int | None:
+    """More folds than usual, where they cost little and lose nothing."""
+    if not isinstance(data, Dataset) or data.ordered or data.units < tuning.FOLDS_FOR_FEW:
         return None
-    return tuning.FOLDS_FOR_FEW if data.units >= tuning.FOLDS_FOR_FEW else None
+    large = len(data) > tuning.FEW_ROWS or data.X.size > tuning.SLOW_CELLS
+    slow = isinstance(model, BaseEstimator) and anatomy.is_slow(model)
+    # A score such as R² or F1 is biased on a fold of few rows.
+    return None if large or slow or not choose(metric, data).by_row else tuning.FOLDS_FOR_FEW
 
 
 def _share_to_score(model: Any, data: Dataset) -> float:
@@ -137,7 +173,9 @@ def _share_to_score(model: Any, data: Dataset) -> float:
     if data.task == "classification":
         quick = quick and len(data.classes) < tuning.MANY_CLASSES
         rarest = np.bincount(data.codes).min()
-    enough = tuning.ENOUGH_IF_QUICK if quick else tuning.ENOUGH_CV_ROWS
+    enough = tuning.ENOUGH_IF_SLOW if anatomy.is_slow(model) else tuning.ENOUGH_CV_ROWS
+    if quick:
+        enough = tuning.ENOUGH_IF_QUICK
     return min(max(enough / len(data), tuning.ENOUGH_OF_A_CLASS / rarest), 1)
 
 
@@ -172,7 +210,8 @@ def _learning_curve(model: Any, own: Scores) -> Curve:
     most = min(len(fold.train) for fold in folds)
     least = 2 if rows.task == "regression" else 2 * len(rows.classes)
     sizes, errors = [], []
-    for share in tuning.CURVE_SHARES if isinstance(model, Model) else tuning.SLOW_CURVE_SHARES:
+    quick = isinstance(model, Model) and rows.X.shape[1] <= tuning.MAX_TERMS
+    for share in tuning.CURVE_SHARES if quick else tuning.SLOW_CURVE_SHARES:
         if (size := int(share * most)) >= least and size not in sizes:
             try:
                 smaller = score([model], replace(exam, folds=smaller_folds(rows, folds, [size])))
@@ -185,18 +224,24 @@ def _learning_curve(model: Any, own: Scores) -> Curve:
     return Curve("m", (*sizes, last), train, cv, exam=exam)
 
 
-def _validation_curves(trials: Trials) -> Iterator[Curve]:
-    """A curve for each of the model's settings that was varied alone."""
-    own = trials.candidates[OWN].model.get_params()
+def _validation_curves(trials: Trials) -> Iterator[tuple[Curve, Any]]:
+    """A curve for each of the model's settings that was varied alone, with its own value."""
+    settings = trials.candidates[OWN].model.get_params()
     lines: dict[str, dict[Any, int]] = {}  # for each setting, the candidate at each value
     for i in trials.offered:
         changed = trials.candidates[i].shape | trials.candidates[i].turned
-        if len(changed) == 1 and (name := next(iter(changed))) in own:
-            first = tuple(own[name]) if np.iterable(own[name]) else own[name]
-            lines.setdefault(name, {first: OWN})[changed[name]] = i
+        name, value = next(iter(changed.items()))
+        if len(changed) == 1 and name != "keep" and _is_a_place(value, settings.get(name, "")):
+            lines.setdefault(name, {settings[name]: OWN})[value] = i
     for name, line in lines.items():
-        if len(line) > 2 and name != "keep":
+        if len(line) > 2:
             values = sorted(line, key=lambda value: (value is None, value))
             at, scores = [line[value] for value in values], trials.scores
             errors = map(scores.exam.metric.quoted, (scores.train[at], scores.cv[at]))
-            yield Curve(name.rpartition("__")[2], tuple(values), *errors, exam=scores.exam)
+            curve = Curve(name.rpartition("__")[2], tuple(values), *errors, exam=scores.exam)
+            yield curve, settings[name]
+
+
+def _is_a_place(*values: Any) -> bool:
+    """Whether these can stand on an axis: numbers, or None for no limit."""
+    return all(isinstance(each, Real | None) for each in values)

@@ -74,6 +74,8 @@ class Forecast:
         # A fit on all the rows is one draw of the model, and a wide gap means that draws differ.
         gap = min(np.log(max(value / self.floor, 1)), tuning.WIDEST_GAP)
         wobble = gap * min(tuning.DRAW_DOUBT / np.sqrt(self.rows), tuning.MOST_DRAW_DOUBT)
+        if self.slope is not None:
+            wobble = np.hypot(wobble, tuning.FREE_DRAW_DOUBT / np.sqrt(self.rows))
         error = self.measured.times(value / now, np.hypot(self._doubt(rows), wobble))
         return replace(error, high=min(error.high, 1.0)) if self.metric.share else error
 
@@ -113,14 +115,18 @@ def forecast(trials: Trials, curve: Curve, rows: int) -> Forecast:
         lams=np.array(lams),
         path=np.maximum([trials.train[path], trials.cv[path]], TINY),
         least=float(np.sqrt(trials.train[best]) * np.sqrt(trials.cv[best])),
-        slope=_slope(curve, rows) if own is None else None,
+        slope=_slope(trials, curve, rows) if own is None else None,
     )
 
 
-def _slope(curve: Curve, rows: int) -> float:
+def _slope(trials: Trials, curve: Curve, rows: int) -> float:
     """Trees and neighbours grow with their rows, so their gap closes far slower than as 1/m."""
     errors = np.maximum(curve.exam.metric.distance(curve.cv.mean(1)), TINY)
     measured = -np.polyfit(np.log(curve.values), np.log(errors), 1)[0] if len(errors) > 1 else 0
+    # Rows help most where the gap is wide, and where the columns say much about the target.
+    gap = 1 - trials.train[OWN] / trials.cv[OWN]
+    learnt = np.clip(np.log(max(trials.baseline, TINY) / trials.cv.min()), 0, tuning.MOST_LEARNT)
+    usual = tuning.USUAL_SLOPE + tuning.PER_GAP * gap + tuning.PER_LEARNT * learnt
     trust = rows / (rows + tuning.TRUSTED_ROWS)
-    slope = trust * tuning.SLOPE_KEPT * measured + (1 - trust) * tuning.USUAL_SLOPE
+    slope = trust * tuning.SLOPE_KEPT * measured + (1 - trust) * usual
     return float(np.clip(slope, 0, tuning.STEEPEST))

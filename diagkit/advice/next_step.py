@@ -8,7 +8,7 @@ from typing import Literal
 
 from diagkit.advice import tuning
 from diagkit.advice.ranking import Remedy
-from diagkit.advice.remedies import MORE_EXAMPLES, MORE_FEATURES
+from diagkit.advice.remedies import MORE_EXAMPLES, MORE_FEATURES, OTHER_KIND
 from diagkit.advice.verdict import Judgement
 from diagkit.engine.estimates import Estimate
 
@@ -38,14 +38,19 @@ def steps(judgement: Judgement, remedies: Sequence[Remedy], error: float, gain: 
         return Steps("change" if gain.value else "test", left, columns)
     more = gains[MORE_EXAMPLES.name]
     rows = more if more.value > max(tuning.WORTH_MENTION, gain.value) else None
-    return Steps("change" if gain.value else "keep", left, columns, rows, _beyond(judgement, left))
+    beyond = _beyond(judgement, left, others_tried=OTHER_KIND.name in gains)
+    return Steps("change" if gain.value else "keep", left, columns, rows, beyond)
 
 
-def _beyond(judgement: Judgement, left: float) -> Literal["trees", "rows", "columns"] | None:
+def _beyond(
+    judgement: Judgement, left: float, others_tried: bool
+) -> Literal["trees", "rows", "columns"] | None:
     yardstick = judgement.yardstick
     if judgement.verdict == "unclear" or left <= yardstick.value:
         return None
     if yardstick.reference is None:
         return "rows" if judgement.verdict == "variance" else "columns"
+    if others_tried:
+        return None
     far = left > (1 + tuning.WORTH_MENTION) * yardstick.value
     return "trees" if far and yardstick.reference == "boosted trees" else None

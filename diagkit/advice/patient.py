@@ -1,4 +1,4 @@
-"""The user's model: what it is made of, and the ways to change it."""
+"""The user's model, and the ways to change it."""
 
 from __future__ import annotations
 
@@ -7,59 +7,68 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.feature_selection import SelectPercentile, f_classif, f_regression
 from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.pipeline import Pipeline
 
-from diagkit.advice import knobs, recipes, tuning
-from diagkit.advice.candidates import Candidate
+from diagkit.advice import anatomy, knobs, recipes, tuning
+from diagkit.advice.candidates import Candidate, Part
 from diagkit.advice.knobs import Turn
-from diagkit.course import Dataset
+from diagkit.advice.searches import wider_grids
+from diagkit.advice.writing import bracketed, call, expression
 from diagkit.course.model import Model, Polynomial
-from diagkit.course.terms import Recipe
+from diagkit.course.terms import Columns, Recipe
 from diagkit.engine.encoding import Encoder
+from diagkit.engine.exam import Exam
 from diagkit.engine.powers import Powers
 from diagkit.engine.shortcuts import is_quick
 
 
 class Patient:
-    """A model with its data, and any `extra` columns. The model is never changed.
+    """A model in its exam, and any `extra` columns. The model is never changed.
 
     Attributes
     ----------
+    unchanged : Candidate
+        The model as it is: the user's, or a candidate that is to be bettered in turn.
     last, prefix : estimator, str
-        The estimator that does the predicting, and what the names of its settings begin with.
-    quick : bool
-        Many variations of it can be fitted at once.
-    linear : bool
-        It meets new features with a penalty.
+        The estimator that has the knobs, and what the names of its settings begin with.
     recipe : Recipe or None
         Its terms, if it has the settings of `Linear` and `Logistic`.
-    unchanged : Candidate
-        The model as it is.
+    quick, slow : bool
+        Many variations of it can be fitted at once; or only a few can be afforded.
+    linear, trees : bool
+        Its family.
+    helped : set of str
+        The remedies that were tried first, and lowered the error.
     """
 
-    def __init__(self, model: Any, data: Dataset, extra: pd.DataFrame | None = None) -> None:
-        self.model, self.data, self.extra = model, data, extra
-        self.prefix, self.last = predictor(model)
+    def __init__(self, start: Candidate, exam: Exam, extra: pd.DataFrame | None = None) -> None:
+        self.model, self.exam, self.data, self.extra = start.model, exam, exam.data, extra
+        self.prefix, self.last = anatomy.predictor(start.parts[-1].estimator)
         self.settings = self.last.get_params(deep=False)
         self.recipe: Recipe | None = None
         if isinstance(self.last, Polynomial) and asdict(Recipe()).keys() <= self.settings.keys():
             self.recipe = self.last.recipe()
-        self.quick = is_quick(model) and self.recipe is not None
-        self.linear = isinstance(self.last, Polynomial) or any(
-            kind.__module__.startswith("sklearn.linear_model") for kind in type(self.last).__mro__
-        )
+        self.quick = is_quick(self.model) and self.recipe is not None
+        large = self.data.X.size > tuning.SLOW_CELLS or len(self.data) > tuning.SLOW_ROWS
+        self.slow = not self.quick and (large or anatomy.is_slow(self.model))
+        self.learner = anatomy.learner(self.model)
+        self.linear, self.trees = anatomy.is_linear(self.learner), anatomy.is_trees(self.learner)
+        self.helped: set[str | None] = set()
         if isinstance(self.last, LinearRegression):  # it is tried as Ridge, to have a knob
             self.settings = {"alpha": 0.0}
         found = knobs.penalty(self.settings)
-        self.unchanged = Candidate(model, lam=found[1] if found and self.linear else None)
+        self.unchanged = replace(start, lam=found[1] if found and self.linear else None)
+
+    @classmethod
+    def of(cls, model: Any, exam: Exam, extra: pd.DataFrame | None = None) -> Patient:
+        return cls(Candidate((Part.users(model),)), exam, extra)
 
     @cached_property
-    def kinds(self) -> Any:
+    def kinds(self) -> Columns:
         """How many columns of each kind the table has, once encoded."""
         return Encoder.learn(self.data.X).kinds
 
@@ -70,14 +79,27 @@ class Patient:
         return min(sum(self.kinds), kept or sum(self.kinds))
 
     @cached_property
+    def scaled(self) -> bool:
+        """Whether the model scales its columns."""
+        return isinstance(self.learner, Model) or anatomy.contains(self.model, anatomy.SCALERS)
+
+    @cached_property
+    def numbers(self) -> pd.DataFrame:
+        return pd.DataFrame(self.data.X).select_dtypes("number")
+
+    @cached_property
     def turns(self) -> list[Turn]:
-        return list(knobs.turns(self.settings, self.data, self.quick))
+        spread = float(self.columns)
+        if "gamma" in self.settings and not self.scaled and self.numbers.size:
+            spread *= float(np.nanvar(self.numbers.to_numpy(float))) or 1.0
+        turns = knobs.turns(self.settings, self.data, self.quick, spread)
+        turns += wider_grids(self.model, self.exam)
+        return knobs.a_few(turns) if self.slow else turns
 
     @cached_property
     def degree_setting(self) -> str | None:
         """The name of the setting that holds the degree of its polynomial, if it has one."""
-        settings = self.model.get_params()
-        for name, step in settings.items():
+        for name, step in self._last_settings.items():
             if hasattr(step, "include_bias") and isinstance(step.degree, int):
                 return f"{name}__degree"
         has_one = isinstance(self.last, Polynomial) and "degree" in self.settings
@@ -85,28 +107,40 @@ class Patient:
 
     @property
     def degree(self) -> int:
-        return self.model.get_params()[self.degree_setting] if self.degree_setting else 1
+        return self._last_settings[self.degree_setting] if self.degree_setting else 1
 
-    def changed(self, model: Any, **shape: Any) -> Candidate:
-        """A candidate whose features differ. `shape` says how, for the report."""
-        return replace(self.unchanged, model=model, shape=shape)
+    @cached_property
+    def _last_settings(self) -> dict[str, Any]:
+        return self.unchanged.parts[-1].estimator.get_params()
+
+    @cached_property
+    def preparation(self) -> tuple[Part, ...]:
+        """The steps that choose or make its columns, which any other model must go through too."""
+        *front, _ = self._opened()
+        chooses = any(anatomy.contains(part.estimator, anatomy.CHOOSERS) for part in front)
+        return tuple(front) if chooses else ()
 
     def with_settings(self, **settings: Any) -> Candidate:
-        return self.changed(clone(self.model).set_params(**settings), **settings)
+        """With other values for settings that bear on the features."""
+        *front, last = self.unchanged.parts
+        return self._changed([*front, last.set(**settings)], settings)
 
-    def with_step(self, name: str, step: Any, **shape: Any) -> Candidate:
-        """With a transformer put in just before the last estimator."""
-        model = clone(self.model)
-        steps = model.steps if isinstance(model, Pipeline) else [("model", model)]
-        while name in dict(steps):
-            name += "2"
-        return self.changed(Pipeline([*steps[:-1], (name, step), steps[-1]]), **shape)
+    def with_step(self, step: Any, what: str = "new step") -> Candidate:
+        """With a transformer put in just before the last estimator. `what` is for the report."""
+        *front, last = self._opened()
+        return self._changed([*front, Part(step), last], {what: expression(step)})
+
+    def with_target(self, how: str, **transform: Any) -> Candidate:
+        """Fitted to a transformed target. Its predictions are turned back."""
+        *front, last = self._opened()
+        wrapped = TransformedTargetRegressor(last.estimator, **transform)
+        code = call("TransformedTargetRegressor", last.code, **transform)
+        return self._changed([*front, Part(wrapped, code)], {"the target": how})
 
     def with_terms(self, **recipe: Any) -> Candidate:
         """With other polynomial terms: by its own settings, or else by a step."""
         if self.recipe is None:
-            step = Powers(**recipe)
-            return self.with_step("powers", step, **{"before the model": step})
+            return self.with_step(Powers(**recipe), "new terms")
         new = {name: value for name, value in recipe.items() if value != self.settings[name]}
         return self.with_settings(**{self.prefix + name: value for name, value in new.items()})
 
@@ -115,35 +149,34 @@ class Patient:
 
     def keeping(self, columns: int) -> Candidate:
         """With only so many columns, picked by the training rows."""
-        percent = round(100 * columns / self.columns)
-        shape = {"columns kept": f"{percent}%"}
         if self.recipe:
-            candidate = self.with_terms(keep=columns)
-        elif isinstance(self.last, Model):  # it takes text and gaps, so the step must too
-            candidate = self.with_step("select", Powers(keep=columns), **shape)
+            return replace(self.with_terms(keep=columns), picks=True)
+        percent = max(round(100 * columns / self.columns), 1)
+        if isinstance(self.last, Model):  # it takes text and gaps, so the step must too
+            step = Powers(keep=columns)
         else:
             strength = f_regression if self.data.task == "regression" else f_classif
             step = SelectPercentile(strength, percentile=percent)
-            candidate = self.with_step("select", step, **shape)
-        return replace(candidate, picks=True)
+        shape = self.unchanged.shape | {"columns kept": f"{percent}%"}
+        return replace(self.with_step(step), shape=shape, picks=True)
 
     def turned(self, turn: Turn, candidate: Candidate | None = None) -> Candidate:
         """The model, or a candidate, with a knob turned."""
         candidate = candidate or self.unchanged
-        model = clone(candidate.model)
-        prefix, last = predictor(model)
-        if isinstance(last, LinearRegression):
-            ridge = Ridge(fit_intercept=last.fit_intercept, positive=last.positive)
-            model = model.set_params(**{prefix.removesuffix("__"): ridge}) if prefix else ridge
-        model.set_params(**{prefix + turn.name: turn.value})
+        *front, last = candidate.parts
+        prefix, inner = anatomy.predictor(last.estimator)
+        if isinstance(inner, LinearRegression):
+            ridge = Ridge(turn.value, fit_intercept=inner.fit_intercept, positive=inner.positive)
+            last = last.set(**{prefix.removesuffix("__"): ridge}) if prefix else Part(ridge)
+        else:
+            last = last.set(**{prefix + turn.name: turn.value})
+        turned = candidate.turned | {self.prefix + turn.name: turn.value}
         lam = turn.lam if self.linear else None
-        return replace(
-            candidate, model=model, turned={self.prefix + turn.name: turn.value}, lam=lam
-        )
+        return replace(candidate, parts=(*front, last), turned=turned, lam=lam)
 
     def retuned(self, candidate: Candidate, long_shot: bool = False) -> Iterator[Candidate]:
         """A candidate with other features and, for a linear model, with other λs to suit them."""
-        if not candidate.shape:
+        if candidate.shape == self.unchanged.shape:
             return
         yield candidate
         if self.quick:
@@ -154,38 +187,29 @@ class Patient:
 
     def with_extra(self, extra: pd.DataFrame) -> Candidate:
         """With the extra columns in its table, even if it picks its own columns by name."""
-        wider, names = _widened(self.data, extra)
-        own, model = self.data.X.shape[1], clone(self.model)
-        parts = model.get_params().values()
-        if isinstance(model, Pipeline) and any(isinstance(p, ColumnTransformer) for p in parts):
-            both = [("own", model[:-1], names[:own]), ("extra", Powers(), names[own:])]
-            model = Pipeline([("columns", ColumnTransformer(both)), ("model", model[-1])])
-        label = "with the extra columns"
-        return replace(self.unchanged, model=model, data=wider, offered=False, label=label)
+        table, parts = _widened(self.data.X, extra), self.unchanged.parts
+        if self.preparation:
+            names = pd.DataFrame(table).columns.tolist()
+            own, new = names[: self.data.X.shape[1]], names[self.data.X.shape[1] :]
+            first, *rest = self._opened()
+            both = ColumnTransformer([("own", first.estimator, own), ("extra", Powers(), new)])
+            listed = [f"('own', {first.code}, {own})", f"('extra', dk.Powers(), {new})"]
+            parts = (Part(both, bracketed("ColumnTransformer([", listed, "])")), *rest)
+        data, label = self.data.with_columns(table), "with the extra columns"
+        return replace(self.unchanged, parts=parts, data=data, offered=False, label=label)
+
+    def _opened(self) -> list[Part]:
+        *front, last = self.unchanged.parts
+        return [*front, *last.opened()]
+
+    def _changed(self, parts: list[Part], shape: dict[str, Any]) -> Candidate:
+        return replace(self.unchanged, parts=tuple(parts), shape=self.unchanged.shape | shape)
 
 
-def predictor(model: Any) -> tuple[str, Any]:
-    """The estimator that does the predicting, after the prefix of its settings' names."""
-    if isinstance(model, Pipeline):
-        name, inner = model.steps[-1]
-    else:
-        settings = model.get_params(deep=False)
-        wrapped = [
-            name for name in ("regressor", "estimator") if hasattr(settings.get(name), "fit")
-        ]
-        if not wrapped or "param_grid" in settings:
-            return "", model
-        name, inner = wrapped[0], settings[wrapped[0]]
-    prefix, last = predictor(inner)
-    return f"{name}__{prefix}", last
-
-
-def _widened(data: Dataset, extra: pd.DataFrame) -> tuple[Dataset, list[Any]]:
-    """The data with the extra columns, and the names of all its columns."""
-    if isinstance(data.X, pd.DataFrame):
-        extra = extra.rename(columns=lambda n: f"extra {n}" if n in data.X or n != str(n) else n)
-        table = pd.concat([data.X.reset_index(drop=True), extra], axis=1).rename(columns=str)
-        return data.with_columns(table), table.columns.tolist()
-    table = pd.concat([pd.DataFrame(data.X), extra], axis=1, ignore_index=True)
-    numeric = all(each.kind in "biuf" for each in table.dtypes)
-    return data.with_columns(table.to_numpy(float) if numeric else table), table.columns.tolist()
+def _widened(X: Any, extra: pd.DataFrame) -> Any:
+    """The table with the extra columns."""
+    if isinstance(X, pd.DataFrame):
+        extra = extra.rename(columns=lambda n: f"extra {n}" if n in X or n != str(n) else n)
+        return pd.concat([X.reset_index(drop=True), extra], axis=1).rename(columns=str)
+    table = pd.concat([pd.DataFrame(X), extra], axis=1, ignore_index=True)
+    return table.to_numpy(float) if all(each.kind in "biuf" for each in table.dtypes) else table

@@ -84,7 +84,12 @@ def _left_unexplained(data: Dataset) -> list[float]:
     left = []
     for _, column in pd.DataFrame(data.X).items():
         # Sorted by a column that determines the target, neighbouring rows have the same target.
-        order = np.argsort(pd.factorize(column, sort=not is_text(column))[0], kind="stable")
+        keys = (
+            column.to_numpy()
+            if column.dtype == float
+            else pd.factorize(column, sort=not is_text(column))[0]
+        )
+        order = np.argsort(keys, kind="stable")
         left.append(unlike(target, order[1:], order[:-1]).mean() / variety if variety else 1.0)
     return left
 

@@ -7,11 +7,14 @@ from typing import Any, Literal
 
 from sklearn.base import clone
 
+from diagkit.advice import tuning
 from diagkit.advice.forecast import Forecast
 from diagkit.advice.patient import Patient
 from diagkit.advice.remedies import TREATMENTS, Treatment
 from diagkit.advice.trials import OWN, Trials
+from diagkit.advice.writing import with_imports
 from diagkit.engine.estimates import Estimate
+from diagkit.wording import count
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Remedy:
     evidence : {"measured", "extrapolated", "untested"}
     model : estimator or None
         The unfitted model that was tried; None if untested.
+    code : str or None
+        Python that builds it, given `dk` and the user's `model`.
     gain : Estimate
         The share of the error removed, so a negative gain is harm. Untested, it is 0 (0 to 1).
     detail : str
@@ -32,29 +37,53 @@ class Remedy:
     name: str
     evidence: Literal["measured", "extrapolated", "untested"]
     model: Any
+    code: str | None
     gain: Estimate
     detail: str
 
 
+@dataclass(frozen=True)
+class Advice:
+    """A model to use in place of the user's. `error` is its own on the folds."""
+
+    model: Any
+    code: str
+    gain: Estimate
+    error: float
+    detail: str
+    remedies: tuple[str, ...]
+    """The names of those that it applies, where it is a clear case of any."""
+
+
 def rank(patient: Patient, trials: Trials, forecast: Forecast) -> tuple[Remedy, ...]:
     """All the remedies, from the largest gain to the smallest, and then the untested."""
-    remedies = [_remedy(each, patient, trials, forecast) for each in TREATMENTS]
+    remedies = filter(None, (_remedy(each, patient, trials, forecast) for each in TREATMENTS))
     return tuple(sorted(remedies, key=lambda each: (each.model is None, -each.gain.value)))
 
 
-def _remedy(treatment: Treatment, patient: Patient, trials: Trials, forecast: Forecast) -> Remedy:
+def _remedy(
+    treatment: Treatment, patient: Patient, trials: Trials, forecast: Forecast
+) -> Remedy | None:
     name = treatment.name
     if treatment.growth:
-        rows = treatment.growth * forecast.rows
+        rows, same = treatment.growth * forecast.rows, advice(trials, OWN, [OWN])
         detail = f"{rows:,} rows in place of {forecast.rows:,}"
-        return Remedy(name, "extrapolated", clone(patient.model), forecast.gain(rows), detail)
+        return Remedy(name, "extrapolated", same.model, same.code, forecast.gain(rows), detail)
+    only_a_heat = name in trials.heats
+    trials = trials.heats.get(name, trials)
     pool = _to_its_credit(treatment, trials)
     if not pool:
         why = trials.failures.get(name) or treatment.why_untested(patient)
-        return Remedy(name, "untested", None, Estimate(0.0, 0.0, 1.0), why)
-    best = trials.best(pool)
-    chosen = trials.candidates[best]
-    return Remedy(name, "measured", clone(chosen.model), trials.gain(best, pool), chosen.change)
+        return Remedy(name, "untested", None, None, Estimate(0.0, 0.0, 1.0), why) if why else None
+    if trials.candidates[pool[0]].other_kind and trials.others:
+        found = advice(trials, _best_other(trials), trials.others)
+    else:
+        found = advice(trials, trials.best(pool), pool)
+    detail = found.detail
+    if only_a_heat:
+        folds = trials.scores.exam.folds
+        detail += f" (dropped after {count(len(folds), 'fold')} of {len(folds[0].train):,} rows)"
+    return Remedy(name, "measured", found.model, found.code, found.gain, detail)
 
 
 def _to_its_credit(treatment: Treatment, trials: Trials) -> list[int]:
@@ -75,9 +104,36 @@ def _to_its_credit(treatment: Treatment, trials: Trials) -> list[int]:
     return [i for i in tried if deserved(i)] or tried
 
 
-def advise(trials: Trials) -> tuple[int, Estimate]:
-    """The best candidate that clearly beats the user's model, or else that model, and its gain."""
-    best = trials.best([OWN, *trials.offered])
-    if trials.beats(best) and (gain := trials.gain(best, trials.offered)).value > 0:
-        return best, gain
-    return OWN, Estimate(0.0, 0.0, 0.0)
+def advice(trials: Trials, i: int, pool: list[int]) -> Advice:
+    """Candidate i, which was picked from `pool`."""
+    chosen = trials.candidates[i]
+    gain = Estimate(0.0, 0.0, 0.0) if i == OWN else trials.gain(i, pool)
+    error = trials.scores.exam.metric.quoted(float(trials.scores.cv[i].mean()))
+    names = tuple(dict.fromkeys(filter(None, (*chosen.applied, chosen.remedy))))
+    return Advice(clone(chosen.model), with_imports(chosen.code), gain, error, chosen.change, names)
+
+
+def advise(trials: Trials) -> tuple[Advice | None, Advice | None]:
+    """The best change to the user's model, and another kind of model if clearly better still."""
+    best, change, other = trials.best([OWN, *trials.offered]), None, None
+    if _is_worthwhile(trials, best, trials.offered):
+        change = advice(trials, best, trials.offered)
+    if trials.others:
+        rival = _best_other(trials)
+        ahead = change is None or trials.leads(rival, best, tuning.OVER_A_CHANGE)
+        if ahead and _is_worthwhile(trials, rival, trials.others):
+            other = advice(trials, rival, trials.others)
+    return change, other
+
+
+def _is_worthwhile(trials: Trials, i: int, pool: list[int]) -> bool:
+    no_worse_than_nothing = trials.cv[i] <= trials.baseline * (1 + 1e-9)
+    return no_worse_than_nothing and trials.beats(i) and trials.gain(i, pool).value > 0
+
+
+def _best_other(trials: Trials) -> int:
+    """The best single model of another kind, or an average of several if that is clearly better."""
+    best = min(trials.others, key=lambda i: trials.cv[i])
+    singles = [i for i in trials.others if not trials.candidates[i].averages]
+    single = min(singles, key=lambda i: trials.cv[i], default=best)
+    return best if trials.leads(best, single, tuning.AVERAGE_CLEAR) else single

@@ -1,19 +1,13 @@
-"""Models that do well on most tables, and how much of them a table can afford."""
+"""Which λs and polynomials are worth trying on a table."""
 
 from __future__ import annotations
 
 from math import comb
 from typing import Any
 
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from sklearn.pipeline import make_pipeline
-
 from diagkit.advice import tuning
-from diagkit.advice.candidates import Candidate
 from diagkit.course import Dataset
 from diagkit.course.terms import Columns
-from diagkit.engine.estimators import Linear, Logistic
-from diagkit.engine.powers import Powers
 
 
 def penalties(data: Dataset) -> list[float]:
@@ -49,27 +43,3 @@ def affordable(data: Dataset, columns: int, degree: int, long_shot: bool = False
         rows = max(len(data), tuning.FEW_TERMS)
         most = min(most / 2, rows if data.task == "regression" else rows / 2)
     return terms <= most and terms * len(data) <= tuning.MAX_CELLS
-
-
-def polynomials(data: Dataset, kinds: Columns) -> list[Candidate]:
-    """The course's best-behaved models, to show what can be reached."""
-    kind = Linear if data.task == "regression" else Logistic
-    return [
-        Candidate(kind(lam=lam, **recipe), lam=lam, offered=False)
-        for recipe in gentle(data, kinds)
-        for lam in penalties(data)
-    ]
-
-
-def boosted_trees(data: Dataset) -> Candidate:
-    """A reference that can find what no polynomial does, with smaller trees on few rows."""
-    classes = len(data.classes) if data.task == "classification" else 0
-    kind = HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor
-    if len(data) < tuning.SMALL_TREE_ROWS:
-        size = tuning.SMALL_TREES
-    elif classes > tuning.MANY_FOR_TREES:
-        size = {"max_iter": tuning.ROUNDS_FOR_MANY}
-    else:
-        size = {"max_iter": tuning.ROUNDS}
-    model = make_pipeline(Powers(), kind(**tuning.TREES, **size))
-    return Candidate(model, offered=False, label="boosted trees")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,15 @@ class Trials:
     candidates: list[Candidate]
     scores: Scores
     failures: dict[str | None, str]
+    heats: dict[str | None, Trials] = field(default_factory=dict)
+    """For each remedy that went no further than a heat, the trials of that."""
+
+    def plus(self, candidates: Sequence[Candidate], scores: Scores) -> Trials:
+        joined = self.scores.joined([scores])
+        return replace(self, candidates=[*self.candidates, *candidates], scores=joined)
+
+    def failed(self, remedy: str | None, error: Exception) -> Trials:
+        return replace(self, failures={remedy: str(error)} | self.failures)
 
     @property
     def m(self) -> int:
@@ -37,8 +46,14 @@ class Trials:
 
     @cached_property
     def offered(self) -> list[int]:
-        """Those that may be advised in place of the user's model."""
-        return [i for i, each in enumerate(self.candidates) if i != OWN and each.offered]
+        """The changes to the user's model that may be advised."""
+        changes = (i for i, each in enumerate(self.candidates) if not each.other_kind)
+        return [i for i in changes if i != OWN and self.candidates[i].offered]
+
+    @cached_property
+    def others(self) -> list[int]:
+        """The models of other kinds that may be advised."""
+        return [i for i, each in enumerate(self.candidates) if each.other_kind and each.offered]
 
     @cached_property
     def cv(self) -> Array:
@@ -62,6 +77,7 @@ class Trials:
         confident answers, of which one wrong costs more than all the right ones save.
         """
         risk = tuning.GAP_RISK * (self.cv - self.train) * self._scarcity
+        risk[self.others] = 0  # they were chosen for doing well despite their gaps
         if self.scores.exam.metric.if_hard:
             lams = np.array([np.inf if c.lam is None else c.lam for c in self.candidates])
             risk += tuning.CONFIDENCE_RISK / np.sqrt(np.maximum(lams, tuning.LEAST_LAM)) / self.m
@@ -90,12 +106,21 @@ class Trials:
         cautious = self.cv[i] + max(self.risk[i] - self.risk[against], 0)
         if cautious >= self.cv[against]:
             return False
+        if self.candidates[i].other_kind:  # they are few, so luck has less to choose from
+            return self.leads(i, against, tuning.OTHER_KIND_CLEAR)
         needed = tuning.CLEAR * self.doubt(i, against)
         needed = min(max(needed, tuning.LEAST_GAIN), tuning.SURE_GAIN)
         # On few rows, a step that widens the gap is the likeliest to disappoint.
         widening = min(max(self._gap(i) - self._gap(against), 0), 1)
         needed += tuning.WIDER_GAP * widening * self._scarcity
         return bool(np.log(self.cv[against] / cautious) > needed)
+
+    def leads(self, i: int, against: int, standard_errors: float) -> bool:
+        """Whether one error is lower than another by so many standard errors."""
+        needed = np.clip(
+            standard_errors * self.doubt(i, against), tuning.LEAST_GAIN, tuning.SURE_GAIN
+        )
+        return bool(np.log(self.cv[against] / self.cv[i]) > needed)
 
     def _gap(self, i: int) -> float:
         return float(-np.log(max(self.train[i] / self.cv[i], 1e-3)))
@@ -139,7 +164,7 @@ def _distrust(candidate: Candidate) -> float:
     distrust, model = 0.0, candidate.model
     if candidate.picks:
         distrust += tuning.PICKING
-    # An untamed polynomial can blow up on a row further out than any in the table.
-    if isinstance(model, Polynomial) and model.degree > 1 and not model.tame:
+    untamed = isinstance(model, Polynomial) and model.degree > 1 and not model.tame
+    if untamed or candidate.swings:
         distrust += tuning.UNTAMED
     return distrust

@@ -8,9 +8,9 @@ logarithm, so 0.1 means about 10%.
 # ---- Folds
 
 FEW_ROWS, FOLDS_FOR_FEW = 500, 10
-"""Up to so many rows, there are so many folds."""
-ENOUGH_CV_ROWS, ENOUGH_IF_QUICK = 4000, 20_000
-"""A large table's folds stop once so many rows have been scored, or so many for a quick model…"""
+"""Up to so many rows, there are so many folds, unless the model is slow or the table wide."""
+ENOUGH_IF_SLOW, ENOUGH_CV_ROWS, ENOUGH_IF_QUICK = 2000, 4000, 20_000
+"""A large table's folds stop once so many rows have been scored, by the speed of the model…"""
 ENOUGH_OF_A_CLASS = 100
 """…and so many of the rarest class."""
 MANY_CLASSES = 5
@@ -52,18 +52,66 @@ BEST_PAIRS = {"degree": 2, "damping": 4, "keep": 15}
 """…those of its best columns."""
 DAMPING_BY_DEGREE = {3: 4, 4: 4, 6: 2, 9: 2}
 """Higher degrees, for tables of few columns."""
-SMALL_NETWORK = 25
-"""A network with fewer units in a layer is tried with this many."""
-DEEPEST_BOOSTED = 8
+STANDARD = 3
+"""Values need no scaling if their mean is under this, and their deviation this near 1."""
+SKEWED = 1
+"""The logarithm of a target is tried if it is skewed by more than this."""
+HELPS = 0.02
+"""A remedy helps if it removes this share of the error."""
+ROUNDS_OF_REMEDIES = 2
+"""So many more remedies may be laid on top of the best."""
+
+# ---- Other people's knobs
+
+DEPTHS, BOOSTED_DEPTHS = (None, 12, 8, 5, 3, 2, 1), (8, 5, 3, 2, 1)
+LEAF_ROWS, NEIGHBOUR_COUNTS = (1, 2, 5, 10, 20, 50), (1, 3, 5, 10, 20, 40, 80)
+FEW_COLUMNS, COLUMN_STEP = 0.33, 2
+"""If a forest's splits see most columns, they get this share; if not, so many times more."""
+USUAL_LEAVES, USUAL_TREES, ENOUGH_PASSES = 31, 100, 1000
+"""A model with under half of one of these is tried with it."""
 RATE_STEP, USUAL_RATE = 3, 0.1
 """A learning rate is multiplied and divided by the first, and tried at the second."""
+GAMMA_STEPS = (0.2, 4)
+"""A kernel's gamma is tried at these multiples of the usual."""
+SMALL_NETWORK = 25
+"""A network with fewer units in a layer is tried with this many."""
+
+# ---- Slow models
+
+SLOW_ROWS, SLOW_CELLS = 3000, 100_000
+"""On a larger table than this, any model without a shortcut is slow."""
+HEAT_ROWS, HEAT_CV_ROWS = 2000, 200
+"""A heat trains on at most so many rows. It has two folds, or one with so many cv rows."""
+HOPE = 1
+"""Its winner goes on if, with this many standard errors added to its gain, it would help."""
+
+# ---- Other kinds of model
+
 TREES = {"learning_rate": 0.2, "l2_regularization": 1.0, "early_stopping": False}
-"""The boosted trees that serve as a reference…"""
-SMALL_TREES = {"max_iter": 25, "max_leaf_nodes": 8, "min_samples_leaf": 5, "max_bins": 64}
-SMALL_TREE_ROWS = 1000
-"""…which are small on fewer rows than this…"""
+"""Boosted trees usually have these settings…"""
 ROUNDS, ROUNDS_FOR_MANY, MANY_FOR_TREES = 60, 30, 10
-"""…and otherwise get so many rounds, or so many for more classes than this."""
+"""…and so many rounds, or so many for more classes than this."""
+SMALL_TREE_ROWS = 1000
+"""On fewer rows than this they are…"""
+SMALL_TREES = TREES | {"max_iter": 25, "max_leaf_nodes": 8, "min_samples_leaf": 5, "max_bins": 64}
+"""…small, if they only serve as a reference…"""
+SLOW_TREES = {"max_iter": 60, "max_depth": 3, "min_samples_leaf": 10}
+"""…and otherwise slow and shallow."""
+FOREST_TREES, FOREST_SHARE = 50, {"regression": 0.7, "classification": 0.5}
+"""Extra trees: how many, and the share of the columns that each split sees…"""
+FOREST_CELLS = 400_000
+"""…if the rows × columns of all the folds are no more than this."""
+KERNEL_C, KERNEL_ROWS = 5, 2000
+"""A kernel machine's C, and the most rows that it is tried on."""
+WIDEST = 60
+"""Of more columns than this, those that correlate most with the target go to trees and kernels."""
+OWN_IN_AVERAGE = 1.15
+"""The user's model joins the average if its error is within so many times the best other's."""
+VOTES = 8
+"""In an average each model has one vote, and so many more are shared out."""
+AVERAGE_CLEAR, OTHER_KIND_CLEAR, OVER_A_CHANGE = 0.3, 1.0, 0.5
+"""The standard errors by which an average must lead the best single model; and by which another
+kind must lead the user's model, and the best change to it."""
 
 # ---- Evidence
 
@@ -95,9 +143,12 @@ GAIN_WOBBLE = 3
 
 GROWTH = 4
 """More examples means this many times the rows."""
-USUAL_SLOPE, STEEPEST = 0.12, 0.7
-"""For trees and neighbours, how fast log error usually falls with log rows, and at most."""
-TRUSTED_ROWS, SLOPE_KEPT = 300, 0.9
+USUAL_SLOPE, PER_GAP, PER_LEARNT = 0.03, 0.16, 0.064
+"""For trees and neighbours, log error usually falls with log rows by the first; plus the second
+times the gap's share of J_cv; plus the third times the log of the baseline over the best error…"""
+MOST_LEARNT, STEEPEST = 2.5, 0.7
+"""…which counts up to the first of these. No slope is steeper than the second."""
+TRUSTED_ROWS, SLOPE_KEPT = 500, 0.9
 """At so many rows the measured slope counts as much as the usual one. So much of it carries on…"""
 FLATTENING = 5
 """…and it has halved once log rows has grown by this."""
@@ -111,6 +162,8 @@ HOPE_REACH = 1.3
 """The interval of the gain from more rows reaches this much further up than down."""
 WIDEST_GAP, DRAW_DOUBT, MOST_DRAW_DOUBT = 2, 5, 0.5
 """One fit differs from the average by its gap (up to WIDEST_GAP) times DRAW_DOUBT/√m (capped)."""
+FREE_DRAW_DOUBT = 3.3
+"""A fit of trees or neighbours differs by this over √m as well, whatever its gap."""
 
 # ---- The verdict
 
@@ -134,6 +187,10 @@ NARROW = 1.35
 """One whose J_cv is under this many times J_train has no variance."""
 BIAS_SHARE, VARIANCE_SHARE = 0.3, 0.28
 """Otherwise a fault counts if it makes up this share of the excess error."""
+RARE = 0.2
+"""A class with under this share of the rows is rare."""
+WIDEST_SHIFT, SHIFT_SHARE = 6, 0.7
+"""If moving the log odds by up to the first removes this share of the excess, the fault is that."""
 WORTH_MENTION = 0.1
 """The report mentions more rows, or another kind of model, if it would gain this share."""
 

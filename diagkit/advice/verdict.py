@@ -13,7 +13,9 @@ import numpy as np
 
 from diagkit import course
 from diagkit.advice import tuning
+from diagkit.advice.candidates import Candidate
 from diagkit.advice.trials import OWN, Trials
+from diagkit.advice.writing import is_ours
 from diagkit.course import Verdict
 from diagkit.engine.estimates import Estimate
 from diagkit.engine.exam import rare_classes
@@ -48,15 +50,19 @@ class Standing(NamedTuple):
 
 
 def judge(
-    trials: Trials, cv: Estimate, floor: float, goal: float | None, suspect: bool
+    trials: Trials, cv: Estimate, floor: float, goal: float | None, suspect: bool, shifted: float
 ) -> Judgement:
     """`cv` is the model's error, and `floor` what would remain of it if the gap closed.
 
-    If the data is `suspect`, the errors may be too low, so a low one proves nothing.
+    If the data is `suspect`, the errors may be too low, so a low one proves nothing. `shifted` is
+    what would remain if just the threshold between two classes were moved.
     """
     standing = _beside_a_reference(trials) if goal is None else _beside_a_goal(trials, cv, goal)
     yardstick = standing.yardstick
     if standing.high:
+        excess = trials.cv[OWN] - yardstick.value
+        if trials.cv[OWN] - shifted > tuning.SHIFT_SHARE * excess:
+            return Judgement("unclear", "threshold", yardstick)
         fault = _fault(trials.train[OWN], trials.cv[OWN], floor, yardstick)
         return Judgement(fault, fault, yardstick)
     if rare_classes(trials.scores.exam.data):
@@ -84,6 +90,12 @@ def _fault(j_train: float, j_cv: float, floor: float, yardstick: Yardstick) -> V
     return course.verdict(floor, j_cv, goal, margin=margin, gap=gap)
 
 
+def _name(reference: Candidate) -> str:
+    if reference.label or is_ours(reference.model) or not reference.change:
+        return reference.label or describe(reference.model)
+    return f"your model with {reference.change}"
+
+
 def _beside_a_goal(trials: Trials, cv: Estimate, goal: float) -> Standing:
     blown_up = trials.cv[OWN] > tuning.BLOWN_GAP * trials.train[OWN]
     high = cv.low > goal or (blown_up and cv.value > tuning.GOAL_SLACK * goal)
@@ -100,7 +112,7 @@ def _beside_a_reference(trials: Trials) -> Standing:
     pool = [i for i, each in enumerate(trials.candidates) if i != OWN and each.data is None]
     best = min(pool, key=lambda i: trials.cv[i] + trials.risk[i], default=OWN)
     reference, error, root_m = trials.candidates[best], trials.cv[OWN], np.sqrt(trials.m)
-    yardstick = Yardstick(trials.cv[best], reference.label or describe(reference.model))
+    yardstick = Yardstick(trials.cv[best], _name(reference))
     learnt = min(error, yardstick.value) < trials.baseline * (1 - tuning.SIGNAL / root_m)
 
     classes = trials.scores.exam.data.task == "classification"

@@ -36,6 +36,7 @@ def register(commands: Any) -> None:
     add("--lam", type=float, help="the penalty on a line (default: 0.1) or a network (1)")
     add("--goal", type=float, help="an error that would be good enough")
     add("--metric", help="such as rmse, mae, r2, accuracy, f1 or roc_auc, or any scorer's name")
+    add("--own-kind", action="store_true", help="advise no other kind of model")
     add("--seed", type=int, default=0, help="chooses the folds")
     add("--html", metavar="OUT", type=Path, help="also save the report, with pictures")
     add("--json", action="store_true", help="print JSON in place of text")
@@ -46,6 +47,7 @@ def run(args: Namespace) -> None:
     import json
 
     from diagkit.advice.examination import diagnose
+    from diagkit.advice.writing import expression, is_ours
     from diagkit.tables import read_table
 
     if args.html and args.html.exists() and args.file.exists() and args.html.samefile(args.file):
@@ -54,7 +56,10 @@ def run(args: Namespace) -> None:
     how = {name: getattr(args, name) for name in options}
     data = read_table(args.file, args.target, **how)
     model = _model(args, data.task)
-    found = diagnose(model, data, goal=args.goal, metric=args.metric, seed=args.seed)
+    if not is_ours(model):
+        data.notes += (f"In any code below, model is {expression(model)}.",)
+    how = {"goal": args.goal, "metric": args.metric, "seed": args.seed}
+    found = diagnose(model, data, other_kinds=not args.own_kind, **how)
     # Neither a closed pipe nor a report that cannot be saved may cost the other output.
     try:
         if args.html:

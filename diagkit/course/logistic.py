@@ -167,9 +167,13 @@ def narrowed(Z: Array) -> tuple[Array, Callable[[Array], Array]]:
     """
     if Z.shape[-1] <= 1.3 * Z.shape[-2]:
         return Z, np.asarray
-    axes, rotated = np.linalg.qr(Z[..., 1:].mT)
+    terms = Z[..., 1:]
+    squares, U = np.linalg.eigh(terms @ terms.mT)  # so terms = U diag(s) Vᵀ, with s² = squares
+    real = squares > squares[..., -1:] * 1e-13
+    s = np.sqrt(np.where(real, squares, 0))[..., None, :]
 
     def restore(theta: Array) -> Array:
-        return np.concatenate([theta[..., :1], theta[..., 1:] @ axes.mT], axis=-1)
+        weights = theta[..., 1:] / np.where(s > 0, s, np.inf) @ U.mT @ terms
+        return np.concatenate([theta[..., :1], weights], axis=-1)
 
-    return np.concatenate([Z[..., :1], rotated.mT], axis=-1), restore
+    return np.concatenate([Z[..., :1], U * s], axis=-1), restore

@@ -29,6 +29,7 @@ def lines(found: Analysis) -> list[str]:
     return render(
         "display/markup/analysis.txt",
         found=found,
+        alone=found.fit_notes is not None,  # a report gives the error itself, as a mean of folds
         miss=misses(found.held).mean(),
         mix_up=_commonest_mistake(found),
         loss=row_metric(found.held),

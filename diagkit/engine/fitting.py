@@ -20,13 +20,17 @@ from diagkit.engine.frames import in_order
 from diagkit.engine.metrics import Needs
 from diagkit.errors import InputError
 
+MANY_UNSET = 10
 UNFINISHED = "A fit did not converge, so its errors may be too high. Allow it more iterations."
 
 
 def describe(model: Any) -> str:
     """The code that builds a model, on one line."""
     code = model.__repr__(N_CHAR_MAX=10**6) if isinstance(model, BaseEstimator) else repr(model)
-    return re.sub(r"<function (\w+) at \w+>", r"\1", " ".join(code.split()))
+    code = re.sub(r"<function (\w+) at \w+>", r"\1", " ".join(code.split()))
+    if code.count("=None") > MANY_UNSET:  # XGBoost lists every setting that was left alone
+        code = re.sub(r"\w+=(None|nan), |, \w+=None(?=\))", "", code)
+    return code
 
 
 def check(model: Any, data: Dataset) -> None:
@@ -58,7 +62,7 @@ def _check_course_model(model: Model) -> None:
     name = type(model).__name__
     if not isinstance(model, BaseEstimator):
         raise InputError(
-            f"This is the plain course.{name}, which only dk.course's functions take. Use dk.{name}."
+            f"This is the plain course.{name}, which only dk.course takes. Use dk.{name}."
         )
     if getfullargspec(type(model).__init__).varkw:
         raise InputError(

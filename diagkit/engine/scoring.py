@@ -136,6 +136,14 @@ class Scores:
         beyond = overshoot(self.first, exam.data.X, self.train[0].mean(), value)
         return replace(usual, high=usual.high * exp(beyond * exam.metric.power / 2))
 
+    def only(self, i: int) -> Scores:
+        """The scores of one of the models, with the spread of its cv error."""
+        one = slice(i, i + 1)
+        kept = self.model_notes[one], self.outputs[one]
+        return Scores(
+            self.first, self.exam, self.train[one], self.cv[one], {CV: self.spreads[CV][one]}, *kept
+        )
+
     def joined(self, others: Sequence[Scores]) -> Scores:
         """These models and then the others', which sat the same exam."""
         parts = [self, *others]

@@ -13,6 +13,7 @@ import ipywidgets as w
 from diagkit.advice.diagnosis import Diagnosis
 from diagkit.advice.examination import diagnose
 from diagkit.course import Dataset, Split, Task
+from diagkit.display import analysis
 from diagkit.display.bundle import Bundle, widget_bundle
 from diagkit.display.reruns import this_call
 from diagkit.display.templates import render
@@ -253,7 +254,8 @@ class Upload:
                 parts = self._split()
                 self._found = diagnose(starting_line(parts.train.task), parts.train)
                 self._parts = parts
-            self._say(found=self._found, parts=self._parts)
+            errors = analysis.section(self._found.analysis)
+            self._say(found=self._found, parts=self._parts, errors=errors)
 
     @contextmanager
     def _working(self, doing: str) -> Iterator[None]:

@@ -30,7 +30,9 @@ KNOWN = [
 
 @pytest.mark.parametrize(("model", "world", "m", "right"), KNOWN)
 def test_a_known_truth_gets_its_verdict_nine_times_in_ten(model, world, m, right):
-    verdicts = Counter(dk.diagnose(model, world.draw(m, seed)).verdict for seed in range(100, 110))
+    # Other kinds of model take most of the time, so only every third draw has them.
+    draws = ((world.draw(m, seed), seed % 3 == 0) for seed in range(100, 110))
+    verdicts = Counter(dk.diagnose(model, d, other_kinds=others).verdict for d, others in draws)
     assert sum(verdicts[each] for each in right) >= 9, verdicts
 
 
@@ -69,7 +71,7 @@ def test_the_forecast_follows_the_formula_for_least_squares():
     # With p columns the expected error is σ²/2 · (1 + p/(m − p − 1)).
     ratios = []
     for seed in range(8):
-        found = dk.diagnose(dk.Linear(), HAYSTACK.draw(100, seed))
+        found = dk.diagnose(dk.Linear(), HAYSTACK.draw(100, seed), other_kinds=False)
         ratios.append(found.forecast(400).value / found.forecast(100).value)
         assert found.forecast(100) == found.cv
     assert np.mean(ratios) == pytest.approx((1 + 40 / 359) / (1 + 40 / 59), abs=0.06)
@@ -159,7 +161,7 @@ def test_columns_that_say_nothing_are_not_called_fine():
 def test_awkward_data_gives_finite_findings_and_a_usable_model(model, data, recwarn):
     found = dk.diagnose(model, data)
     json.dumps(found.to_dict(), allow_nan=False)
-    assert len({each.name for each in found.remedies}) == len(found.to_frame()) == 6
+    assert len({each.name for each in found.remedies}) == len(found.to_frame()) >= 6
     for each in (found.cv, found.train, found.forecast(1), *(r.gain for r in found.remedies)):
         assert each.low <= each.value <= each.high
     rows = getattr(data, "train", data)
@@ -190,5 +192,6 @@ def test_an_empty_subclass_gets_the_advice_of_its_parent():
         pass
 
     data = dk.sample("auto", m=150)
-    mine, parent = (str(dk.diagnose(kind(2, 0.5), data)) for kind in (Mine, dk.Linear))
-    assert mine.replace("Mine", "Linear").replace("dk.", "") == parent.replace("dk.", "")
+    mine, parent = (dk.diagnose(kind(2, 0.5), data) for kind in (Mine, dk.Linear))
+    assert mine.to_frame().drop(columns="code").equals(parent.to_frame().drop(columns="code"))
+    assert (mine.verdict, mine.gain) == (parent.verdict, parent.gain)

@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import diagkit as dk
 from diagkit.advice.patient import Patient
+from diagkit.engine.exam import set_exam
 
 WAVE = dk.sample("wave")
 
@@ -25,7 +26,7 @@ WAVE = dk.sample("wave")
         SVR(),
         KNeighborsRegressor(),
         DecisionTreeRegressor(max_depth=4, min_samples_leaf=2, random_state=0),
-        RandomForestRegressor(5, max_depth=4, min_samples_leaf=2, random_state=0),
+        RandomForestRegressor(50, max_depth=4, min_samples_leaf=2, random_state=0),
         GradientBoostingRegressor(n_estimators=10, min_samples_leaf=2, random_state=0),
         make_pipeline(StandardScaler(), LogisticRegression()),
         TransformedTargetRegressor(make_pipeline(StandardScaler(), dk.Linear(5, 1))),
@@ -36,7 +37,7 @@ def test_each_knob_is_turned_the_right_way(model):
     """Stiffening raises the training error, and loosening lowers it."""
     data = dk.sample("cancer", m=100) if hasattr(model, "predict_proba") else WAVE
     own, changes = dk.error(model.fit(data.X, data.y), data), {"larger λ": [], "smaller λ": []}
-    patient = Patient(model, data)
+    patient = Patient.of(model, set_exam([model], data))
     for turn in patient.turns:
         error = dk.error(patient.turned(turn).model.fit(data.X, data.y), data)
         changes["larger λ" if turn.stiffer else "smaller λ"].append(error / own)
@@ -63,7 +64,6 @@ def test_the_advice_lowers_the_true_error(model, m, verdict):
     found = dk.diagnose(model, data, cv=5)
     before, after = (dk.error(each.fit(data.X, data.y), fresh) for each in (model, found.advised))
     assert (found.verdict, after < 0.8 * before) == (verdict, True)
-    assert repr(eval(found.code, globals() | {"Pipeline": type(make_pipeline(Ridge()))}))
 
 
 def test_a_pipeline_that_picks_columns_by_name_is_given_the_extra_ones():

@@ -127,6 +127,12 @@ def test_the_age_is_worth_recording(lesson):
     assert lesson["asked"].remedies[0].name == "more features"
 
 
+def test_another_kind_is_better_still_but_the_six_gain_most(lesson):
+    lesson.says("It is, but most of the gain was already in the six")
+    six, other = lesson["wider"].change.gain.value, lesson["wider"].other_kind.gain.value
+    assert other / 2 < six < other
+
+
 MUTANT_INPUTS = {
     "worth_trying": lambda: list(product(draws.LEVELS, repeat=3)),
     "error_with_fewer": lambda: draws.drawn(

@@ -25,9 +25,12 @@ def test_the_cars_have_bias_that_rows_do_not_cure(lesson):
 
 def test_the_remedy_removes_two_fifths(lesson):
     lesson.says("letting the line bend removes about two fifths")
-    advised, j_cv = lesson["found"].advised, lesson["j_cv"]
-    assert advised.degree > 1
-    assert 0.35 < 1 - j_cv(advised).value / j_cv(lesson["own"].model).value < 0.45
+    lesson.says("An average of several kinds of model removes about half")
+    found, j_cv = lesson["found"], lesson["j_cv"]
+    before = j_cv(lesson["own"].model).value
+    assert found.change.model.degree > 1 and "VotingRegressor" in found.code
+    assert 0.35 < 1 - j_cv(found.change.model).value / before < 0.45
+    assert 0.44 < 1 - j_cv(found.advised).value / before < 0.56
 
 
 def test_a_small_test_set_is_noisy(lesson):
@@ -44,7 +47,9 @@ def test_a_small_test_set_is_noisy(lesson):
 def test_the_calls_and_the_command_work_as_shown(lesson, tmp_path, monkeypatch):
     lesson.says("The form is these few calls")
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "cars.csv").write_bytes((files("diagkit.samples") / "data/auto.csv").read_bytes())
+    (tmp_path / "cars.csv").write_bytes(
+        (files("diagkit.engine.samples") / "data/auto.csv").read_bytes()
+    )
     (cell,) = (cell for cell in CELLS if "## Without the form" in cell.source)
     calls, command = re.findall(r"```\w*\n(.+?)```", cell.source, re.S)
     names, report = {"dk": dk}, tmp_path / "diagnosis.html"

@@ -46,7 +46,9 @@ def _solver(Z: Array, y: Array) -> Callable[[int, Array], Array]:
             if p <= m:
                 return shifted_solve(ZZ[:, :p, :p], yZ[..., :p], lams)
             # With more terms than rows, θ = Zᵀ(ZZᵀ + λI)⁻¹y has the smaller matrix.
-            return shifted_solve(first @ first.mT, y, lams) @ first
+            # The terms and y have mean 0, so adding 1 to each entry changes nothing but the
+            # eigenvalue along the constant, which would be 0.
+            return shifted_solve(first @ first.mT + 1, y, lams) @ first
         except IllConditioned:
             U, s, Vt = np.linalg.svd(first, full_matrices=False)
             return (y @ U * shrinkage(s[:, None], lams[:, None], max(m, p))) @ Vt
