@@ -121,12 +121,21 @@ def forecast(trials: Trials, curve: Curve, rows: int) -> Forecast:
 
 def _slope(trials: Trials, curve: Curve, rows: int) -> float:
     """Trees and neighbours grow with their rows, so their gap closes far slower than as 1/m."""
+    sizes = np.array(curve.values)
     errors = np.maximum(curve.exam.metric.distance(curve.cv.mean(1)), TINY)
-    measured = -np.polyfit(np.log(curve.values), np.log(errors), 1)[0] if len(errors) > 1 else 0
-    # Rows help most where the gap is wide, and where the columns say much about the target.
-    gap = 1 - trials.train[OWN] / trials.cv[OWN]
-    learnt = np.clip(np.log(max(trials.baseline, TINY) / trials.cv.min()), 0, tuning.MOST_LEARNT)
-    usual = tuning.USUAL_SLOPE + tuning.PER_GAP * gap + tuning.PER_LEARNT * learnt
+    recent = sizes >= tuning.RECENT * sizes[-1]
+    measured = (1 - tuning.RECENT_WEIGHT) * _fall(sizes, errors)
+    measured += tuning.RECENT_WEIGHT * _fall(sizes[recent], errors[recent])
+    # Rows help most where a wide gap holds the model back, and where there is much to learn.
+    best, gap = trials.cv.min(), 1 - trials.train[OWN] / trials.cv[OWN]
+    lead = min(np.log(trials.cv[OWN] / best), tuning.MOST_LEAD)
+    learnt = np.clip(np.log(max(trials.baseline, TINY) / best), 0, tuning.MOST_LEARNT)
+    usual = tuning.USUAL_SLOPE + tuning.PER_LEAD * gap * lead + tuning.PER_LEARNT * learnt
     trust = rows / (rows + tuning.TRUSTED_ROWS)
     slope = trust * tuning.SLOPE_KEPT * measured + (1 - trust) * usual
     return float(np.clip(slope, 0, tuning.STEEPEST))
+
+
+def _fall(sizes: Array, errors: Array) -> float:
+    """How fast log error falls with log size."""
+    return -np.polyfit(np.log(sizes), np.log(errors), 1)[0] if len(sizes) > 1 else 0.0

@@ -35,6 +35,7 @@ def polynomials(patient: Patient) -> list[Candidate]:
     return [
         Candidate((Part(kind(lam=lam, **recipe)),), lam=lam, offered=False, other_kind=True)
         for recipe in recipes.gentle(patient.data, patient.kinds)
+        if recipe["degree"] <= tuning.STEADY_DEGREE or patient.columns <= tuning.STEADY_COLUMNS
         for lam in recipes.penalties(patient.data)
     ]
 

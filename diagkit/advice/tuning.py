@@ -97,6 +97,8 @@ SMALL_TREES = TREES | {"max_iter": 25, "max_leaf_nodes": 8, "min_samples_leaf": 
 """…small, if they only serve as a reference…"""
 SLOW_TREES = {"max_iter": 60, "max_depth": 3, "min_samples_leaf": 10}
 """…and otherwise slow and shallow."""
+STEADY_DEGREE, STEADY_COLUMNS = 3, 2
+"""A higher degree on more columns does worse on new rows than its folds suggest, so is left out."""
 FOREST_TREES, FOREST_SHARE = 50, {"regression": 0.7, "classification": 0.5}
 """Extra trees: how many, and the share of the columns that each split sees…"""
 FOREST_CELLS = 400_000
@@ -143,12 +145,15 @@ GAIN_WOBBLE = 3
 
 GROWTH = 4
 """More examples means this many times the rows."""
-USUAL_SLOPE, PER_GAP, PER_LEARNT = 0.03, 0.16, 0.064
+USUAL_SLOPE, PER_LEAD, PER_LEARNT = 0.054, 0.6, 0.027
 """For trees and neighbours, log error usually falls with log rows by the first; plus the second
-times the gap's share of J_cv; plus the third times the log of the baseline over the best error…"""
-MOST_LEARNT, STEEPEST = 2.5, 0.7
-"""…which counts up to the first of these. No slope is steeper than the second."""
-TRUSTED_ROWS, SLOPE_KEPT = 500, 0.9
+times the gap's share of J_cv times the best model's lead; plus the third times that model's lead
+over the baseline…"""
+MOST_LEAD, MOST_LEARNT, STEEPEST = 0.35, 2.5, 0.7
+"""…which count up to the first two of these. No slope is steeper than the third."""
+RECENT, RECENT_WEIGHT = 0.4, 0.7
+"""The learning curve from this share of the rows on has this weight in the measured slope."""
+TRUSTED_ROWS, SLOPE_KEPT = 375, 0.9
 """At so many rows the measured slope counts as much as the usual one. So much of it carries on…"""
 FLATTENING = 5
 """…and it has halved once log rows has grown by this."""

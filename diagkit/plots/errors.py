@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from diagkit.engine.estimates import Estimate
 
 
+MILLION = 1e6
+
+
 def _short(value: Any) -> str:
     return literal(f"{value:,.4g}" if isinstance(value, float) else value)
 
@@ -107,6 +110,8 @@ def curve(
         tells = "cv" if "cv" in label else None
         ax.axvline(at, color=COLORS["model"], lw=1.2, ls=":", label=label, gid=tells)
     ax.set_ylim(*sorted([height(0), height(top)]))
+    if top >= MILLION:  # matplotlib would put a factor such as 1e9 where the legend is
+        ax.yaxis.set_major_formatter(lambda value, _: number(value))
     ax.set_xlabel(literal(xlabel))
     ax.set_ylabel(literal(ylabel))
     legend(ax)
