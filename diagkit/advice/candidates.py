@@ -84,6 +84,11 @@ class Candidate:
         return estimators[0] if len(estimators) == 1 else make_pipeline(*estimators)
 
     @property
+    def remedies(self) -> tuple[str, ...]:
+        """The names of all that it applies."""
+        return tuple(dict.fromkeys(filter(None, (*self.applied, self.remedy))))
+
+    @property
     def code(self) -> str:
         """An expression that builds `model`."""
         pieces = [part.code for part in self.parts]

@@ -19,11 +19,11 @@ from diagkit.engine.scoring import score
 from diagkit.tables.ids import is_id
 
 
-def pitfalls(data: Dataset, folds: Sequence[Fold]) -> list[str]:
-    """A sentence for each thing found."""
+def pitfalls(data: Dataset, folds: Sequence[Fold], reads_text: bool = False) -> list[str]:
+    """A sentence for each thing found. To a model that `reads_text`, no text is an id."""
     if len(data) < LEAST_ROWS:
         return []
-    ids = [] if data.X.shape[1] == 1 else list(_ids(data))
+    ids = [] if data.X.shape[1] == 1 else list(_ids(data, reads_text))
     said = [
         f"Column {data.names[j]!r} looks like an id. It says nothing about new rows, and it gives "
         "the target away if the table was sorted. Leave it out."
@@ -39,11 +39,11 @@ def pitfalls(data: Dataset, folds: Sequence[Fold]) -> list[str]:
     return said + repeats(data, folds)
 
 
-def _ids(data: Dataset) -> Iterator[int]:
+def _ids(data: Dataset, reads_text: bool) -> Iterator[int]:
     for j, (_, column) in enumerate(pd.DataFrame(data.X).items()):
         counts_time = data.ordered and column.is_monotonic_increasing
         if is_text(column):
-            found = column.nunique() > tuning.TEXT_ID * len(data)
+            found = not reads_text and column.nunique() > tuning.TEXT_ID * len(data)
         else:
             values = column.to_numpy()
             whole = values.dtype.kind in "iuf" and (values == values.round()).all()

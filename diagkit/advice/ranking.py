@@ -89,7 +89,7 @@ def _remedy(
 def _to_its_credit(treatment: Treatment, trials: Trials) -> list[int]:
     """Other features may come with a λ of their own, but get no credit for a gain without them."""
     candidates, own_lam = trials.candidates, trials.candidates[OWN].lam or 0
-    tried = [i for i, each in enumerate(candidates) if each.remedy == treatment.name]
+    tried = [i for i, each in enumerate(candidates) if each.remedies == (treatment.name,)]
     rivals = [i for i in trials.offered if i not in tried]
     if not treatment.any_lam:
         rivals = [i for i in rivals if not candidates[i].shape]
@@ -109,8 +109,9 @@ def advice(trials: Trials, i: int, pool: list[int]) -> Advice:
     chosen = trials.candidates[i]
     gain = Estimate(0.0, 0.0, 0.0) if i == OWN else trials.gain(i, pool)
     error = trials.scores.exam.metric.quoted(float(trials.scores.cv[i].mean()))
-    names = tuple(dict.fromkeys(filter(None, (*chosen.applied, chosen.remedy))))
-    return Advice(clone(chosen.model), with_imports(chosen.code), gain, error, chosen.change, names)
+    return Advice(
+        clone(chosen.model), with_imports(chosen.code), gain, error, chosen.change, chosen.remedies
+    )
 
 
 def advise(trials: Trials) -> tuple[Advice | None, Advice | None]:

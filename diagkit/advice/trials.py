@@ -96,6 +96,11 @@ class Trials:
         spread = self.scores.spreads[CV] * (self.scores.cv.mean(1) / self.cv)[:, None]
         return spread @ spread.T
 
+    @property
+    def own_doubt(self) -> float:
+        """The standard error of the log of the user's error."""
+        return float(np.sqrt(self._covariance[OWN, OWN]))
+
     def doubt(self, i: int, against: int = OWN) -> float:
         """The standard error of the log of the ratio of two errors."""
         C = self._covariance

@@ -180,6 +180,8 @@ BLOWN_GAP, BLOWN_LEAD = 2, 0.3
 """It is also high if it is this many times J_train, and this far above the reference."""
 NEAR, NEAR_AT_MOST = 0.1, 0.35
 """It is fine if surely within NEAR more than what matters, and within NEAR_AT_MOST."""
+STEADY = 0.5
+"""An error is never fine if its own standard error is over this share of it."""
 TINY = 0.01
 """An error, or for classes a difference, under this share of the baseline is next to nothing."""
 SIGNAL = 0.7

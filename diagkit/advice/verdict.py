@@ -123,5 +123,8 @@ def _beside_a_reference(trials: Trials) -> Standing:
     clear = lead > max(matters, tuning.SURELY * doubt + trials.luck(pool) / 2)
     # Errors that blow up on a few rows leave a wide doubt, but no doubt that they blew up.
     blown_up = error > tuning.BLOWN_GAP * trials.train[OWN] and lead > tuning.BLOWN_LEAD
-    good = lead + doubt < min(tuning.NEAR + matters, tuning.NEAR_AT_MOST)
+    near = lead + doubt < min(tuning.NEAR + matters, tuning.NEAR_AT_MOST)
+    # If a row or two make most of the error, every model looks alike.
+    steady = trials.own_doubt < tuning.STEADY or error < tuning.TINY * trials.baseline
+    good = near and steady and error < trials.baseline
     return Standing(yardstick, clear or blown_up, good, learnt)

@@ -7,12 +7,19 @@ import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier
 from sklearn.base import clone
-from sklearn.compose import make_column_transformer
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge, RidgeCV
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import (
+    LinearRegression,
+    LogisticRegression,
+    PoissonRegressor,
+    Ridge,
+    RidgeCV,
+)
 from sklearn.metrics import make_scorer, median_absolute_error
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
@@ -220,3 +227,30 @@ def test_the_report_shows_where_the_errors_are_in_plain_units():
     found = dk.diagnose(dk.Linear(), data, metric="r2", other_kinds=False)
     assert "typically 0.6" in found.plain_words or "typically 0.7" in found.plain_words  # 0.674σ
     assert "Where the errors are" in str(found) and "Where the errors are" in found._repr_html_()
+
+
+def test_an_error_that_one_row_makes_is_not_called_fine():
+    X = np.random.default_rng(0).normal(size=(240, 2))
+    model = TransformedTargetRegressor(Ridge(), func=np.log, inverse_func=np.exp)
+    assert dk.diagnose(model, X, np.exp((X[:, 0] + X[:, 1] ** 2) / 2)).verdict != "fine"
+
+
+def test_counts_with_zeros_can_be_scored_by_their_deviance():
+    X, scorer = NOISY.draw(150).X, "neg_mean_poisson_deviance"
+    y = np.random.default_rng(0).poisson(np.exp(X[:, 0]))
+    expected = -cross_val_score(PoissonRegressor(), X, y, cv=FOLDS, scoring=scorer)
+    found = dk.diagnose(PoissonRegressor(), X, y, cv=FOLDS, metric=scorer)
+    assert found.cv_folds == pytest.approx(expected)
+
+
+def test_a_remedy_taken_twice_is_credited_with_both_and_words_are_no_id():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=240)
+    said = np.where(y ^ (rng.random(240) < 0.1), "good nice", "bad poor")
+    X = pd.DataFrame({"t": [f"{each} w{i % 40} v{i % 7}" for i, each in enumerate(said)], "n": 1})
+    model = make_pipeline(
+        make_column_transformer((CountVectorizer(), "t")), MultinomialNB(alpha=0.1)
+    )
+    found = dk.diagnose(model, X, y, other_kinds=False)
+    assert found.change.remedies == ("larger λ",) and found.remedies[0].code == found.code
+    assert "like an id" not in " ".join(found.warnings)

@@ -112,7 +112,10 @@ def own_metric(function: Callable[..., Any], data: Dataset, name: str | None = N
             f"The metric, {own.name}, compares two groupings of the rows, but the target is a "
             "quantity. Use a metric such as rmse, mae or r2."
         )
-    truth = data.truth[:: max(1, len(data) // TRIAL_ROWS)]
+    truth = data.truth
+    if classes is None and truth.min() == 0 and len(np.unique(truth)) > 2:
+        truth = truth[truth > 0]  # a deviance takes a count of 0, but no prediction of 0
+    truth = truth[:: max(1, len(truth) // TRIAL_ROWS)]
     if classes is not None:
         truth = np.concatenate([np.arange(len(classes)).repeat(2), truth])
         needs = _asked_for(own, truth) if is_scorer else _needed(own, arguments[1:2], truth)
