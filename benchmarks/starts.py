@@ -19,6 +19,7 @@ from sklearn import ensemble, linear_model, neighbors, svm
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import TransformedTargetRegressor
+from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -68,7 +69,10 @@ def trial(more: dk.Dataset, unseen: dk.Dataset) -> Iterator[dict]:
     best = min(error for name, error in true.items() if name != "neighbours")
     search = AutoML(task=seen.task, metric="log_loss" if classes else "mse", n_jobs=1, verbose=0)
     search.fit(seen.X, seen.truth, time_budget=SECONDS)
-    searched = dk.error(search, dk.Dataset(unseen.X, unseen.truth, task=seen.task), metric)
+    if classes:
+        searched = log_loss(unseen.truth, search.predict_proba(unseen.X).clip(1e-15, 1 - 1e-15))
+    else:
+        searched = mean_squared_error(unseen.y, search.predict(unseen.X)) / 2
     for start in STARTS:
         model, began = MODELS[start][classes], process_time()
         found = dk.diagnose(model, seen, metric=metric)

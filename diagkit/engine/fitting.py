@@ -129,7 +129,7 @@ def predict(fitted: Any, X: Any, classes: Array, needs: Needs) -> Array:
 
 
 def _named(fitted: Any) -> bool:
-    return hasattr(fitted, "feature_names_in_")
+    return getattr(fitted, "feature_names_in_", None) is not None
 
 
 def _fed(model: Any, X: Any) -> Any:

@@ -69,7 +69,7 @@ def error(fitted: Any, data: Dataset, metric: MetricLike = None) -> float:
     if not isinstance(data, Dataset):
         raise InputError(f"data is a {type(data).__name__}. Pass a Dataset, such as split.test.")
     # A few rows can look like the other task by chance, and the fitted model knows better.
-    if hasattr(fitted, "classes_"):
+    if getattr(fitted, "classes_", None) is not None:
         data = with_classes(data, np.asarray(fitted.classes_), "The data")
         data = data.changed(classes=np.union1d(data.y, fitted.classes_))
     elif len(data) == 2 and data.y.dtype.kind in "if":
