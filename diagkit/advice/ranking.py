@@ -114,7 +114,7 @@ def advice(trials: Trials, i: int, pool: list[int]) -> Advice:
     )
 
 
-def advise(trials: Trials) -> tuple[Advice | None, Advice | None]:
+def advise(trials: Trials, head_start: float) -> tuple[Advice | None, Advice | None]:
     """The best change to the user's model, and another kind of model if clearly better still."""
     best, change, other = trials.best([OWN, *trials.offered]), None, None
     if _is_worthwhile(trials, best, trials.offered):
@@ -122,7 +122,8 @@ def advise(trials: Trials) -> tuple[Advice | None, Advice | None]:
     if trials.others:
         rival = _best_other(trials)
         ahead = change is None or trials.leads(rival, best, tuning.OVER_A_CHANGE)
-        if ahead and _is_worthwhile(trials, rival, trials.others):
+        clear = trials.leads(rival, OWN, tuning.OTHER_KIND_CLEAR, head_start)
+        if ahead and clear and _is_worthwhile(trials, rival, trials.others):
             other = advice(trials, rival, trials.others)
     return change, other
 
