@@ -39,7 +39,7 @@ class Diagnosis(Result):
     remedies : tuple of Remedy
         The six, and any others that apply, the most promising first.
     change, other_kind : Advice or None
-        The best change to the model, and the best model of another kind if that is clearly better
+        The best change to the model, and the best model of another kind if that is better
         still. Each has a `model`, its `code` and its `gain`.
     forecast : function
         `forecast(rows)` is an Estimate of the error of `model` if it had that many rows.

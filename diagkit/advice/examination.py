@@ -109,7 +109,7 @@ def diagnose(
     lopsided = has_rare_class(rows) or (weighted and len(rows.classes) == 2)
     shifted = error_if_shifted(held) if lopsided else np.inf
     judgement = judge(trials, error, ahead.floor, goal, bool(warnings), shifted)
-    change, other = advise(trials, ahead.head_start)
+    change, other = advise(trials)
     curves = dict(_validation_curves(trials))
     told = [note for note in own.exam.notes if note not in rare_classes(rows)]
     return Diagnosis(

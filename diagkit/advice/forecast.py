@@ -87,20 +87,6 @@ class Forecast:
     def _floor(self, train: float, cv: float) -> float:
         return float(min(max(np.sqrt(train) * np.sqrt(cv), self.least), cv))
 
-    @property
-    def head_start(self) -> float:
-        """How much the folds may undersell the model beside others, on a log scale.
-
-        Trees with a wide gap and a steep learning curve gain most from the rows that a fold lacks.
-        """
-        if self.slope is None:
-            return 0.0
-        train, cv = self.path[:, -1]
-        fall = max(_fall(self.curve, since=tuning.RECENT), 0)
-        return float(
-            tuning.HEAD_START * (1 - train / cv) * fall * np.log(self.rows / self.fitted_rows)
-        )
-
     def gain(self, rows: int) -> Estimate:
         """The share of today's error that having `rows` rows would remove."""
         if not self.measured.value:
@@ -135,8 +121,11 @@ def forecast(trials: Trials, curve: Curve, rows: int) -> Forecast:
 
 def _slope(trials: Trials, curve: Curve, rows: int) -> float:
     """Trees and neighbours grow with their rows, so their gap closes far slower than as 1/m."""
-    measured = (1 - tuning.RECENT_WEIGHT) * _fall(curve)
-    measured += tuning.RECENT_WEIGHT * _fall(curve, since=tuning.RECENT)
+    sizes = np.array(curve.values)
+    errors = np.maximum(curve.exam.metric.distance(curve.cv.mean(1)), TINY)
+    recent = sizes >= tuning.RECENT * sizes[-1]
+    measured = (1 - tuning.RECENT_WEIGHT) * _fall(sizes, errors)
+    measured += tuning.RECENT_WEIGHT * _fall(sizes[recent], errors[recent])
     # Rows help most where a wide gap holds the model back, and where there is much to learn.
     best, gap = trials.cv.min(), 1 - trials.train[OWN] / trials.cv[OWN]
     lead = min(np.log(trials.cv[OWN] / best), tuning.MOST_LEAD)
@@ -147,9 +136,6 @@ def _slope(trials: Trials, curve: Curve, rows: int) -> float:
     return float(np.clip(slope, 0, tuning.STEEPEST))
 
 
-def _fall(curve: Curve, since: float = 0.0) -> float:
-    """How fast log error falls with log rows, from that share of the rows on."""
-    sizes = np.array(curve.values)
-    errors = np.maximum(curve.exam.metric.distance(curve.cv.mean(1)), TINY)
-    used = sizes >= since * sizes[-1]
-    return -np.polyfit(np.log(sizes[used]), np.log(errors[used]), 1)[0] if used.sum() > 1 else 0.0
+def _fall(sizes: Array, errors: Array) -> float:
+    """How fast log error falls with log size."""
+    return -np.polyfit(np.log(sizes), np.log(errors), 1)[0] if len(sizes) > 1 else 0.0

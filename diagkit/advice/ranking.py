@@ -114,16 +114,17 @@ def advice(trials: Trials, i: int, pool: list[int]) -> Advice:
     )
 
 
-def advise(trials: Trials, head_start: float) -> tuple[Advice | None, Advice | None]:
-    """The best change to the user's model, and another kind of model if clearly better still."""
+def advise(trials: Trials) -> tuple[Advice | None, Advice | None]:
+    """The best change to the user's model, and another kind of model if that is better still."""
     best, change, other = trials.best([OWN, *trials.offered]), None, None
     if _is_worthwhile(trials, best, trials.offered):
         change = advice(trials, best, trials.offered)
     if trials.others:
         rival = _best_other(trials)
-        ahead = change is None or trials.leads(rival, best, tuning.OVER_A_CHANGE)
-        clear = trials.leads(rival, OWN, tuning.OTHER_KIND_CLEAR, head_start)
-        if ahead and clear and _is_worthwhile(trials, rival, trials.others):
+        # A tuned line is steady, so it is kept in a near tie. Tuned trees or neighbours are not.
+        margin = tuning.OVER_A_LINE if trials.candidates[best].lam is not None else 0
+        ahead = change is None or trials.leads(rival, best, margin)
+        if ahead and _is_worthwhile(trials, rival, trials.others):
             other = advice(trials, rival, trials.others)
     return change, other
 

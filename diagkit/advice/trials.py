@@ -120,12 +120,12 @@ class Trials:
         needed += tuning.WIDER_GAP * widening * self._scarcity
         return bool(np.log(self.cv[against] / cautious) > needed)
 
-    def leads(self, i: int, against: int, standard_errors: float, start: float = 0.0) -> bool:
-        """Whether one error is lower than another by so many standard errors, beyond `start`."""
+    def leads(self, i: int, against: int, standard_errors: float) -> bool:
+        """Whether one error is lower than another by so many standard errors."""
         needed = np.clip(
             standard_errors * self.doubt(i, against), tuning.LEAST_GAIN, tuning.SURE_GAIN
         )
-        return bool(np.log(self.cv[against] / self.cv[i]) > start + needed)
+        return bool(np.log(self.cv[against] / self.cv[i]) > needed)
 
     def _gap(self, i: int) -> float:
         return float(-np.log(max(self.train[i] / self.cv[i], 1e-3)))

@@ -111,11 +111,9 @@ OWN_IN_AVERAGE = 1.15
 """The user's model joins the average if its error is within so many times the best other's."""
 VOTES = 8
 """In an average each model has one vote, and so many more are shared out."""
-HEAD_START = 1.5
-"""Another kind must first make up so many times what the model may gain from its last rows."""
-AVERAGE_CLEAR, OTHER_KIND_CLEAR, OVER_A_CHANGE = 0.3, 1.0, 0.5
+AVERAGE_CLEAR, OTHER_KIND_CLEAR, OVER_A_LINE = 0.3, 1.0, 0.5
 """The standard errors by which an average must lead the best single model; and by which another
-kind must lead the user's model, and the best change to it."""
+kind must lead the user's model, and the best change to it if that is linear."""
 
 # ---- Evidence
 
