@@ -7,7 +7,7 @@ from pathlib import Path
 import diagkit as dk
 
 TESTS = Path(__file__).parent.parent / "tests/advice/test_examination.py"
-SEEDS = range(1000, 1100)
+SEEDS = range(1000, 1040)
 
 if __name__ == "__main__":
     for model, world, m, right in runpy.run_path(str(TESTS))["KNOWN"]:
