@@ -103,7 +103,7 @@ def diagnose(
         if other_kinds or goal is None:
             trials = try_other_kinds(patient, trials, offered=other_kinds)
         bar.advance(20)
-        warnings = pitfalls(rows, exam.folds, anatomy.contains(model, ("Vectorizer",)))
+        warnings = pitfalls(rows, exam.folds, patient.counts_words)
     ahead = forecast(trials, curve, len(data.train if isinstance(data, Split) else rows))
     error, chosen, held = ahead.error(ahead.rows), own.exam.metric, held_out(own)
     lopsided = has_rare_class(rows) or (weighted and len(rows.classes) == 2)

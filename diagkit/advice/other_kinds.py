@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
-from diagkit.advice import anatomy, recipes, tuning
+from diagkit.advice import recipes, tuning
 from diagkit.advice.candidates import Candidate, Part
 from diagkit.advice.patient import Patient
 from diagkit.advice.writing import bracketed, one_line
@@ -96,7 +96,7 @@ def _boosting(patient: Patient, if_few_rows: dict[str, Any]) -> Any:
 
 def _kept(patient: Patient) -> int | None:
     """How many columns trees and kernels get, if not all."""
-    wide = patient.columns > tuning.WIDEST or anatomy.contains(patient.model, ("Vectorizer",))
+    wide = patient.columns > tuning.WIDEST or patient.counts_words
     return tuning.WIDEST if wide else None
 
 

@@ -84,6 +84,11 @@ class Patient:
         return isinstance(self.learner, Model) or anatomy.contains(self.model, anatomy.SCALERS)
 
     @cached_property
+    def counts_words(self) -> bool:
+        """Whether the model turns text into counts of words."""
+        return anatomy.contains(self.model, ("Vectorizer",))
+
+    @cached_property
     def numbers(self) -> pd.DataFrame:
         return pd.DataFrame(self.data.X).select_dtypes("number")
 

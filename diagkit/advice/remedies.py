@@ -99,20 +99,16 @@ def polynomial_features(patient: Patient) -> Iterator[Candidate]:
         # Our own terms are scaled, so they would take the credit for what scaling gains.
         if recipes.affordable(patient.data, patient.columns, 2):
             yield patient.with_step(PolynomialFeatures(include_bias=False), "new terms")
-    elif patient.recipe or not (patient.degree_setting or patient.trees or _counts_words(patient)):
+    elif patient.recipe or not (patient.degree_setting or patient.trees or patient.counts_words):
         yield from _gentle_polynomials(patient)
 
 
 def no_polynomial(patient: Patient) -> str:
     if patient.trees:
         return "trees find curves and products by themselves"
-    if _counts_words(patient):
+    if patient.counts_words:
         return "the columns are counts of words"
     return "a higher degree would need too many terms"
-
-
-def _counts_words(patient: Patient) -> bool:
-    return anatomy.contains(patient.model, ("Vectorizer",))
 
 
 def _higher_degrees(patient: Patient) -> Iterator[Candidate]:

@@ -55,7 +55,7 @@ def _repaired(patient: Patient, repairs: list[Treatment]) -> list[Candidate]:
 
 
 def _built_upon(patient: Patient, trials: Trials) -> Trials:
-    """Try the other remedies on top of the best. Those get no credit, but may be advised."""
+    """Try the other remedies on top of the best. Only a remedy taken twice gets the credit."""
     best = OWN
     for _ in range(tuning.ROUNDS_OF_REMEDIES):
         last, best = best, trials.best([best, *(i for i in trials.offered if i > best)])
